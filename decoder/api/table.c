@@ -1,0 +1,1 @@
+#include "cltrace/api/define_table.h"
