@@ -1,0 +1,6 @@
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+add_executable(cltrace_tool ${sources})
+set_target_properties(cltrace_tool PROPERTIES
+  OUTPUT_NAME cltrace RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+target_link_libraries(cltrace_tool PRIVATE cltrace_decoder)
+cltrace_strict_warnings(cltrace_tool)
