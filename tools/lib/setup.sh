@@ -1,0 +1,68 @@
+# shellcheck shell=bash
+# What tools/test, demo, bench and lint share: installing packages and building.
+
+ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
+BUILD=$ROOT/build
+JOBS=$(getconf _NPROCESSORS_ONLN)
+
+# shellcheck source=tools/lib/packages.sh
+. "$ROOT/tools/lib/packages.sh"
+
+heading() {
+    printf '\n== %s\n' "$*"
+}
+
+die() {
+    echo "$0: $*" >&2
+    exit 2
+}
+
+# Prints the comment that opens the running script.
+usage() {
+    sed -n '2,/^[^#]/s/^# \?//p' "$0"
+}
+
+is_installed() {
+    [[ $(dpkg-query --show --showformat='${db:Status-Status} ' "$1" 2>/dev/null) =~ (^| )installed ]]
+}
+
+install_packages() {
+    local package missing=() apt=(env DEBIAN_FRONTEND=noninteractive apt-get -q)
+    if ! command -v apt-get >/dev/null || ! command -v dpkg-query >/dev/null; then
+        echo "This is not Debian or Ubuntu, so nothing is installed for you. You need the equals of:"
+        echo "  $*"
+        return
+    fi
+    for package; do
+        is_installed "$package" || missing+=("$package")
+    done
+    ((${#missing[@]})) || return 0
+
+    heading "Installing with apt-get: ${missing[*]}"
+    if ((EUID != 0)); then
+        command -v sudo >/dev/null || die "sudo is missing; as root, run: apt-get install ${missing[*]}"
+        apt=(sudo "${apt[@]}")
+    fi
+    # One unreachable source fails the update, though the others may hold all that is needed.
+    "${apt[@]}" update || true
+    "${apt[@]}" -o DPkg::Lock::Timeout=300 install --yes --no-install-recommends --no-remove \
+        "${missing[@]}" || die "apt-get could not install: ${missing[*]}"
+}
+
+# configure FOLDER [CMAKE-OPTION...]: where CI is set, warnings are errors.
+configure() {
+    cmake -S "$ROOT" -B "$1" --no-warn-unused-cli -DBUILD_TESTING=ON \
+        -DCMAKE_TARGET_MESSAGES=OFF ${CI:+-DCLTRACE_WERROR=ON} "${@:2}" >/dev/null
+}
+
+# build FOLDER TARGET...
+build() {
+    cmake --build "$1" --parallel "$JOBS" --target "${@:2}"
+}
+
+# Makes SCRATCH, a folder that is removed at exit. Its name has no space, so LD_PRELOAD can use it.
+make_scratch_folder() {
+    SCRATCH=$(mktemp -d /tmp/cltrace.XXXXXX)
+    trap 'rm -rf "$SCRATCH"' EXIT
+    ln -s "$BUILD/libcltrace.so" "$SCRATCH/libcltrace.so"
+}
