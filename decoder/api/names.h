@@ -6,12 +6,15 @@
 
 /* Each of these gives NULL for a value without a name. */
 const char *status_name(int32_t status);
+/* For an execution status, a negative value is named as an error. */
 const char *constant_name(enum api_group group, uint64_t value);
 /* Names the next part of a bit field and clears it from `*flags`; NULL once no part has a name. */
 const char *take_flag_name(enum api_group group, uint64_t *flags);
 const char *handle_kind_name(enum handle_kind kind);
 const char *handle_c_type(enum handle_kind kind);
 
+/* False for an unknown name. */
+bool status_named(const char *name, int32_t *status);
 /* NULL for an unknown name. Of a function with several signatures, the current one. */
 const struct api_function *function_named(const char *name);
 
@@ -21,15 +24,17 @@ enum value_layout {
     LAYOUT_ARRAY,      /* of TYPE_CHAR: a string */
     LAYOUT_PROPERTIES, /* keys of `group`, each of `type`'s size, with their values */
     LAYOUT_VERSION,    /* one packed cl_version */
+    LAYOUT_FLOAT,      /* one cl_float, in the low half of a wider element */
     LAYOUT_KERNEL_ARG, /* bytes that may be a handle */
 };
 
 struct value_type {
     enum value_layout layout;
     enum api_type type;
-    unsigned group;
+    unsigned group; /* with TYPE_SIZE or TYPE_U64, other than GROUP_none for a constant that wide */
 };
 
+/* Of a query's answer or a property's value; LAYOUT_UNKNOWN for an unknown name. */
 struct value_type query_type(enum api_group group, uint64_t name);
 
 /* One key of a property list with its values, each of which fills one of the list's elements. */
