@@ -4,6 +4,7 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/bin")
 set(TEST_TIME_LIMIT 180)
 
 add_subdirectory(programs)
+add_subdirectory(mock)
 add_subdirectory(unit)
 
 # CTest lists the scenarios each time it starts, so a new one needs no new configuration.
