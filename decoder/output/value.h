@@ -14,6 +14,7 @@ enum value_kind {
     VALUE_CONSTANT, /* of `group` */
     VALUE_FLAGS,    /* of `group` */
     VALUE_VERSION,  /* a packed cl_version */
+    VALUE_FLOAT,    /* the bits of a cl_float */
     VALUE_NULL,     /* any null pointer or handle, and the result of a void function */
 
     /* `number` is an address, which differs from run to run. */
