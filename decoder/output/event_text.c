@@ -21,6 +21,14 @@ void write_call_reference(struct writer *out, const struct call *call)
     write_escaped_text(out, call->function->name);
 }
 
+void write_inside(struct writer *out, const struct call *call)
+{
+    if (call) {
+        write_text(out, " inside ");
+        write_call_reference(out, call);
+    }
+}
+
 static const char *fault_meaning(const struct note *fault)
 {
     static const struct {

@@ -9,6 +9,8 @@ const char *field_next_text(const struct field *texts, size_t *cursor);
 
 /* "call 1, clGetPlatformIDs" or "callback 2, event_notify" */
 void write_call_reference(struct writer *out, const struct call *call);
+/* " inside call 1, clGetPlatformIDs", or nothing for NULL. */
+void write_inside(struct writer *out, const struct call *call);
 /* "SIGFPE FPE_FLTINV (invalid floating-point operation)", "SIGSEGV ... at address 0x8" */
 void write_fault_signal(struct writer *out, const struct note *fault);
 /* "untraced: function="clFoo", reason="..."", without backtraces and empty fields. */

@@ -1,5 +1,7 @@
 #include "decoder/output/units.h"
 
+#include <time.h>
+
 enum { LONGEST_QUANTITY = 32 };
 
 /* Three significant digits, cut and not rounded. Built backwards, and without printf, because
@@ -54,4 +56,13 @@ void write_count(struct writer *out, uint64_t count, const char *noun)
     write_text(out, noun);
     if (count != 1)
         write_char(out, 's');
+}
+
+void write_date(struct writer *out, uint64_t unix_ns)
+{
+    time_t seconds = (time_t)(unix_ns / 1000000000);
+    const struct tm *date = gmtime(&seconds);
+    char text[LONGEST_QUANTITY];
+    if (date)
+        write_bytes(out, text, strftime(text, sizeof text, "%Y-%m-%dT%H:%M:%SZ", date));
 }
