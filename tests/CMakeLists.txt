@@ -5,6 +5,7 @@ set(TEST_TIME_LIMIT 180)
 
 add_subdirectory(programs)
 add_subdirectory(mock)
+add_subdirectory(api)
 add_subdirectory(unit)
 
 # CTest lists the scenarios each time it starts, so a new one needs no new configuration.

@@ -2,7 +2,7 @@ set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 
 set(names "${PROJECT_SOURCE_DIR}/decoder/api")
-add_library(mock_driver OBJECT calls.c entries.c values.c counter_posix.c
+add_library(mock_driver OBJECT calls.c entries.c samples.c values.c counter_posix.c
   "${names}/constants.c" "${names}/names.c" "${names}/structs.c")
 target_link_libraries(mock_driver PUBLIC cltrace_headers)
 # The table's hundreds of entry points are slow to optimise.

@@ -4,6 +4,7 @@
 
 #include "decoder/api/names.h"
 #include "tests/mock/mock.h"
+#include "tests/mock/samples.h"
 
 enum { INVALID_VALUE = -30 };
 
@@ -41,6 +42,9 @@ static uint64_t make_number(enum api_type type, unsigned group)
     case TYPE_HANDLE:
     case TYPE_CREATED:
         return (uintptr_t)object_of(type, group);
+    case TYPE_CONSTANT:
+    case TYPE_FLAGS:
+        return last_constant(group, NULL)->value;
     case TYPE_U64:
         return UINT64_C(1) << 40 | next++;
     default:
