@@ -80,5 +80,5 @@ const char *take_flag_name(enum api_group group, uint64_t *flags)
 struct value_type query_type(enum api_group group, uint64_t name)
 {
     const struct constant *constant = find_constant(group, name);
-    return constant ? constant->type : (struct value_type){LAYOUT_UNKNOWN};
+    return constant ? constant->type : (struct value_type){.layout = LAYOUT_UNKNOWN};
 }

@@ -63,10 +63,11 @@ void make_element(enum api_type type, unsigned group, void *element)
     }
     memset(element, 0, size);
     for (unsigned i = 0; struct_member(group, i, sizeof(void *), &member); i++) {
+        if (member.count > 1)
+            continue;
         uint64_t number = make_number(member.type.type, member.type.group);
-        if (member.count == 1)
-            memcpy((uint8_t *)element + member.offset, &number,
-                   api_element_size(member.type.type, member.type.group, sizeof(void *)));
+        memcpy((uint8_t *)element + member.offset, &number,
+               api_element_size(member.type.type, member.type.group, sizeof(void *)));
     }
 }
 

@@ -17,6 +17,7 @@ expect_driver_received_what_was_sent() {
 
 # expect_trace_ends_as_expected call|callback
 expect_trace_ends_as_expected() {
+    # shellcheck disable=SC2016
     local -r wanted='select(.type == $type) | {function, args: (.inputs + .outputs), result,
         status: (.status // .outputs.errcode_ret)}'
     jq -cS --arg type "$1" "$wanted" expected.json >expected
