@@ -1,0 +1,79 @@
+/* The index of a trace file: where its intact chunks lie, and a copy of each stream's slot. */
+#ifndef DECODER_READ_CHUNKS_H
+#define DECODER_READ_CHUNKS_H
+
+#include <stdbool.h>
+#include <zstd.h>
+
+#include "cltrace/format.h"
+#include "decoder/read/word_map.h"
+#include "decoder/support/memory.h"
+
+struct chunk {
+    uint64_t offset; /* of the payload */
+    struct chunk_header header;
+};
+
+struct slot_copy {
+    uint8_t *block; /* NULL for a stream without a slot */
+    uint32_t size;
+    struct slot_state state;
+    bool cut_short; /* by the end of the file, which took its times and maybe records */
+};
+
+struct stream_chunks {
+    VECTOR(struct chunk) blocks; /* by sequence number, each once */
+    VECTOR(struct chunk) slots;
+    struct slot_copy slot;
+};
+
+struct file_range {
+    uint64_t start, end;
+};
+
+struct chunk_index {
+    int file;
+    struct trace_header header;
+    uint64_t file_size;
+    bool live;            /* the writer held its lock at the last update */
+    bool has_stray_bytes; /* that are neither zero nor part of a chunk */
+    bool has_too_many_streams;
+    struct chunk schema;                    /* its offset is 0 if there is none */
+    VECTOR(struct stream_chunks *) streams; /* by number; NULL for one without chunks */
+    VECTOR(struct chunk) pieces;            /* of blobs */
+    struct word_map piece_positions;
+
+    uint64_t scanned_end;
+    VECTOR(struct file_range) holes; /* which a live writer may yet fill */
+    uint8_t *window;
+    struct file_range in_window;
+    ZSTD_DCtx *decompressor;
+};
+
+/* Takes over the descriptor. */
+void chunks_open(struct chunk_index *index, int file, const struct trace_header *header);
+void chunks_close(struct chunk_index *index);
+/* Catches up with a live writer. Slot copies may move. */
+void chunks_update(struct chunk_index *index);
+
+const struct chunk *chunks_find_piece(const struct chunk_index *index, uint64_t hash,
+                                      uint32_t sequence);
+/* The compressed bytes, valid until the index is next used. NULL if the file has changed there. */
+const uint8_t *chunks_read_payload(struct chunk_index *index, const struct chunk *chunk);
+/* Fills `raw`, which has room for the chunk's raw size. */
+bool chunks_decompress(struct chunk_index *index, const struct chunk *chunk, uint8_t *raw);
+
+static inline uint64_t chunk_padded_size(uint64_t size)
+{
+    return (size + CHUNK_ALIGNMENT - 1) / CHUNK_ALIGNMENT * CHUNK_ALIGNMENT;
+}
+
+static inline bool chunks_are_truncated(const struct chunk_index *index)
+{
+    return index->file_size < index->header.written_end;
+}
+
+/* The streams that the header counts and of which nothing is left. */
+size_t chunks_count_lost_streams(const struct chunk_index *index);
+
+#endif
