@@ -1,0 +1,48 @@
+/* Traced function pointers. A binding is a thunk tied to one real function, so each loader,
+ * driver and callback keeps its own calls, and no user_data has to be replaced. */
+#ifndef SHIM_ENTRY_BINDING_H
+#define SHIM_ENTRY_BINDING_H
+
+#include "shim/compiler.h"
+#include "shim/entry/call.h"
+
+enum binding_kind { BINDING_PLAIN, BINDING_LAYER };
+
+struct binding {
+    atomic_int state;
+    enum binding_kind kind;
+    const struct api_function *function;
+    api_entry target;
+    /* Which of the function's signatures the driver has: NULL until the first call finds out. */
+    const struct api_function *_Atomic signature;
+    atomic_bool is_untraced;
+};
+
+/* A pointer that records a call of `function` and goes on to `target`. When the thunks have run
+ * out it is `target` itself, and the trace says so. */
+api_entry binding_wrap(const struct api_function *function, api_entry target,
+                       enum binding_kind kind);
+
+/* Called by thunk `number`, which jumps to the result. */
+api_entry binding_enter(uint32_t number);
+
+/* Sets the call's binding, and its target if it has one. */
+HOT_INLINE void binding_claim(struct call *call)
+{
+    const struct binding *binding = call->thread ? call->thread->binding : NULL;
+    call->binding = binding;
+    call->target = NULL;
+    if (UNLIKELY(binding)) {
+        call->thread->binding = NULL;
+        call->target = binding->target;
+        if (call->function->origin == ORIGIN_CALLBACK)
+            call->site = (uintptr_t)binding->target;
+    }
+}
+
+static inline bool binding_is_layer(const struct call *call)
+{
+    return call->binding && call->binding->kind == BINDING_LAYER;
+}
+
+#endif

@@ -1,0 +1,111 @@
+#include "shim/entry/library.h"
+
+#include "shim/arch/arch.h"
+#include "shim/entry/binding.h"
+#include "shim/record/note.h"
+#include "shim/session.h"
+
+enum { MAX_LIBRARIES = 16 };
+enum { FREE, FILLING, READY };
+
+struct library {
+    atomic_int state;
+    struct address_range module;
+    _Atomic api_entry functions[FN_COUNT]; /* looked up on first use */
+};
+
+static struct library libraries[MAX_LIBRARIES], below_layer;
+
+static bool goes_to_a_library(const struct call *call)
+{
+    return call && call->target && api_is_exported(call->function);
+}
+
+static struct library *library_at(uintptr_t address)
+{
+    for (struct library *library = libraries; library < libraries + MAX_LIBRARIES; library++) {
+        if (library->state == READY && range_holds(library->module, address))
+            return library;
+    }
+    return NULL;
+}
+
+void library_register(const struct call *call)
+{
+    uintptr_t entry = (uintptr_t)call->target;
+    struct address_range module;
+    if (!goes_to_a_library(call) || library_at(entry) || !os_module_range(entry, &module))
+        return;
+    for (struct library *library = libraries; library < libraries + MAX_LIBRARIES; library++) {
+        int state = FREE;
+        if (!atomic_compare_exchange_strong(&library->state, &state, FILLING))
+            continue;
+        library->module = module;
+        for (size_t id = 0; id < FN_COUNT; id++)
+            library->functions[id] = NULL;
+        library->state = READY;
+        NOTE_WRITE(library, [FIELD_library_entry_point] = field_number(entry));
+        return;
+    }
+}
+
+void library_set_layer_function(enum function_id id, api_entry entry)
+{
+    below_layer.functions[id] = entry;
+    below_layer.state = READY;
+}
+
+void libraries_check(void)
+{
+    for (struct library *library = libraries; library < libraries + MAX_LIBRARIES; library++) {
+        struct address_range module;
+        if (library->state == READY && !os_module_range(library->module.start, &module)) {
+            library->state = FREE;
+            session_drop_caches();
+        }
+    }
+}
+
+void libraries_forget(void)
+{
+    for (struct library *library = libraries; library < libraries + MAX_LIBRARIES; library++)
+        library->state = FREE;
+}
+
+struct library *library_of(const struct call *call)
+{
+    /* Going through the loader would bring the shim's calls back to its own layer. */
+    if (below_layer.state == READY)
+        return &below_layer;
+    if (goes_to_a_library(call))
+        return library_at((uintptr_t)call->target);
+    for (struct library *library = libraries; library < libraries + MAX_LIBRARIES; library++) {
+        if (library->state == READY)
+            return library;
+    }
+    return NULL;
+}
+
+api_entry library_function(struct library *library, enum function_id id)
+{
+    if (!library)
+        return NULL;
+    if (!library->functions[id] && library != &below_layer)
+        library->functions[id] = os_module_function(library->module.start, api_functions[id].name);
+    return library->functions[id];
+}
+
+uint64_t library_call(struct library *library, enum function_id id, const uint64_t *words,
+                      uint64_t missing)
+{
+    api_entry entry = library_function(library, id);
+    if (!entry)
+        return missing;
+    struct os_errors errors = os_save_errors();
+    struct arch_fp_environment environment;
+    arch_fp_save_and_mask(&environment);
+    uint64_t result = api_invokers[id](entry, words);
+    arch_fp_restore(&environment);
+    os_restore_errors(errors);
+    return result;
+}

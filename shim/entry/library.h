@@ -1,0 +1,32 @@
+/* The libraries that the program's calls go to, and the shim's own calls into them. */
+#ifndef SHIM_ENTRY_LIBRARY_H
+#define SHIM_ENTRY_LIBRARY_H
+
+#include "shim/entry/call.h"
+
+struct library;
+
+/* Notes the library behind the call's target, the first time. */
+void library_register(const struct call *call);
+/* Takes a layer's table of the functions below it. */
+void library_set_layer_function(enum function_id id, api_entry entry);
+/* Called after a module may have been unloaded. */
+void libraries_check(void);
+void libraries_forget(void);
+
+/* The one that the call went to. For an extension function, a callback or NULL: the first that
+ * the program used. NULL if there is none. */
+struct library *library_of(const struct call *call);
+api_entry library_function(struct library *library, enum function_id id);
+
+/* Makes a call of the shim's own: unrecorded, with FP exceptions masked, and leaving the FP state
+ * and errno as they were. A function that the library lacks gives `missing`. */
+uint64_t library_call(struct library *library, enum function_id id, const uint64_t *words,
+                      uint64_t missing);
+
+/* For a function that returns a status: LIBRARY_STATUS(library, clFlush, queue) */
+#define LIBRARY_STATUS(library, name, ...) \
+    ((int32_t)library_call(library, FN_##name, (const uint64_t[]){__VA_ARGS__}, UINT32_MAX))
+#define WORD_OF(pointer) ((uint64_t)(uintptr_t)(pointer))
+
+#endif

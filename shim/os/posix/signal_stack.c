@@ -1,0 +1,60 @@
+#include "shim/os/posix/signal_stack.h"
+
+#include <signal.h>
+#include <sys/mman.h>
+
+#include "shim/os/posix/linker.h"
+#include "shim/settings.h"
+
+/* The program's handlers run on it too, and some exit from there. Only touched pages cost. */
+enum { STACK_SIZE = 1 << 20, GUARD_SIZE = 64 * 1024 };
+
+static bool allocate(struct thread *thread)
+{
+    if (!thread->os.signal_stack && (thread->os.signal_stack = os_allocate(STACK_SIZE)))
+        mprotect(thread->os.signal_stack, GUARD_SIZE, PROT_NONE);
+    return thread->os.signal_stack;
+}
+
+bool signal_stack_holds(const struct thread *thread, uintptr_t address)
+{
+    return thread && thread->os.signal_stack &&
+           address - (uintptr_t)thread->os.signal_stack < STACK_SIZE;
+}
+
+void *signal_stack_for_work(struct thread *thread, uintptr_t here)
+{
+    if (signal_stack_holds(thread, here) || !allocate(thread))
+        return NULL;
+    return thread->os.signal_stack + STACK_SIZE;
+}
+
+uintptr_t os_stack_position(const struct thread *thread, uintptr_t here)
+{
+    return signal_stack_holds(thread, here) ? thread->os.interrupted_sp : here;
+}
+
+void os_thread_watch(struct thread *thread)
+{
+    stack_t present;
+    if (settings.signals && NEXT(sigaltstack)(NULL, &present) == 0 &&
+        (present.ss_flags & SS_DISABLE) && allocate(thread))
+        NEXT(sigaltstack)
+        (&(stack_t){.ss_sp = thread->os.signal_stack, .ss_size = STACK_SIZE}, NULL);
+}
+
+void signal_stack_remove(struct thread *thread)
+{
+    stack_t present;
+    if (thread->os.signal_stack && NEXT(sigaltstack)(NULL, &present) == 0 &&
+        signal_stack_holds(thread, (uintptr_t)present.ss_sp))
+        NEXT(sigaltstack)(&(stack_t){.ss_flags = SS_DISABLE}, NULL);
+}
+
+OS_EXPORT int sigaltstack(const stack_t *stack, stack_t *old)
+{
+    int result = NEXT(sigaltstack)(stack, old);
+    if (result == 0 && old && signal_stack_holds(os_current_thread(), (uintptr_t)old->ss_sp))
+        *old = (stack_t){.ss_flags = SS_DISABLE};
+    return result;
+}

@@ -1,0 +1,26 @@
+/* Makes compressed chunks in memory of its own, so that zstd never allocates. */
+#ifndef SHIM_RECORD_COMPRESSOR_H
+#define SHIM_RECORD_COMPRESSOR_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "cltrace/format.h"
+
+struct compressor;
+
+enum texture {
+    TEXTURE_REPEATING,
+    TEXTURE_NOISE, /* skewed bytes without repeats: searching for matches would be wasted */
+};
+
+struct compressor *compressor_create(void);
+void compressor_destroy(struct compressor *compressor);
+
+/* Begins a chunk. The header is followed by its payload, and lasts until the next one. */
+struct chunk_header *compressor_begin(struct compressor *compressor, enum chunk_type type,
+                                      uint64_t owner, uint32_t sequence);
+bool compressor_add(struct compressor *compressor, const void *bytes, size_t size,
+                    enum texture texture);
+
+#endif

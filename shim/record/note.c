@@ -1,0 +1,48 @@
+#include "shim/record/note.h"
+
+#include "shim/record/blob.h"
+#include "shim/record/clock.h"
+
+static uint8_t *put_field(struct stream *stream, uint8_t *out, struct field field)
+{
+    if (!field.bytes)
+        return varint_put(varint_put(out, FIELD_CODING_NUMBER), field.number);
+    size_t size = (size_t)field.number;
+    uint64_t head = field.number << FIELD_CODING_BITS;
+    if (size <= INLINE_VALUE_LIMIT && out + size <= stream->next_record + RECORD_INLINE_LIMIT) {
+        out = varint_put(out, head | FIELD_CODING_BYTES);
+        memcpy(out, field.bytes, size);
+        return out + size;
+    }
+    uint64_t hash;
+    if (!blob_store(stream, field.bytes, size, &hash))
+        return varint_put(out, FIELD_CODING_BYTES);
+    out = varint_put(out, head | FIELD_CODING_BLOB);
+    memcpy(out, &hash, sizeof hash);
+    return out + sizeof hash;
+}
+
+/* Without these the calls that a size limit keeps could not be explained. */
+static bool is_lasting(enum note_kind kind)
+{
+    return kind == NOTE_process || kind == NOTE_module || kind == NOTE_library;
+}
+
+void note_write(enum note_kind kind, const struct field *fields, size_t count)
+{
+    struct thread *thread = thread_in_trace();
+    struct stream *stream = thread ? stream_borrow(thread) : NULL;
+    if (!stream)
+        return;
+    uint8_t *size = varint_put(stream->next_record, kind << RECORD_CLASS_BITS | RECORD_NOTE);
+    /* The size is a varint padded to two bytes, so that it can be filled in last. */
+    uint8_t *body = size + 2, *out = body;
+    for (size_t i = 0; i < count; i++)
+        out = put_field(stream, out, fields[i]);
+    size[0] = (uint8_t)((out - body) | 0x80);
+    size[1] = (uint8_t)((out - body) >> 7);
+    stream_put_time(stream, clock_ticks());
+    stream_publish(stream, out);
+    stream->block_is_lasting |= is_lasting(kind);
+    stream_give_back(thread, stream);
+}
