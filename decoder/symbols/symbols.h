@@ -1,5 +1,5 @@
-/* Names code addresses from this machine's files. A file is used only if its build id is the one
- * that the trace recorded, and nothing is fetched from the network. */
+/* Names code addresses from this machine's files. A file is used only if it is the build that was
+ * traced, and nothing is fetched from the network. */
 #ifndef DECODER_SYMBOLS_SYMBOLS_H
 #define DECODER_SYMBOLS_SYMBOLS_H
 
