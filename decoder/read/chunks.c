@@ -271,18 +271,24 @@ void chunks_update(struct chunk_index *index)
     }
 }
 
-size_t chunks_count_lost_streams(const struct chunk_index *index)
+uint32_t chunks_count_streams(const struct chunk_index *index)
 {
-    size_t count = index->header.stream_count;
-    size_t lost = count;
-    for (size_t i = 0; i < count && i < index->streams.count; i++)
-        lost -= index->streams.items[i] != NULL;
+    uint32_t count = index->header.stream_count;
+    if (count <= index->streams.count)
+        return (uint32_t)index->streams.count;
     /* A kill can come between counting a stream and writing its slot. */
-    bool last_is_absent =
-        count > 0 && (count > index->streams.count || !index->streams.items[count - 1]);
     bool looks_whole = !chunks_are_truncated(index) && !(index->header.flags & TRACE_COMPACTED) &&
                        (!index->has_stray_bytes || index->header.ring_size);
-    return lost - (last_is_absent && looks_whole);
+    return looks_whole ? count - 1 : count;
+}
+
+bool chunks_lack_a_stream(const struct chunk_index *index)
+{
+    for (size_t i = 0; i < index->streams.count; i++) {
+        if (!index->streams.items[i])
+            return true;
+    }
+    return chunks_count_streams(index) > index->streams.count;
 }
 
 void chunks_open(struct chunk_index *index, int file, const struct trace_header *header)

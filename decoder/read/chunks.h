@@ -73,7 +73,8 @@ static inline bool chunks_are_truncated(const struct chunk_index *index)
     return index->file_size < index->header.written_end;
 }
 
-/* The streams that the header counts and of which nothing is left. */
-size_t chunks_count_lost_streams(const struct chunk_index *index);
+/* Those that were ever begun, whether or not anything is left of them. */
+uint32_t chunks_count_streams(const struct chunk_index *index);
+bool chunks_lack_a_stream(const struct chunk_index *index);
 
 #endif

@@ -82,7 +82,7 @@ const uint8_t *load_blob_or_report(struct trace *trace, struct storage *storage,
 bool find_unplaced_gap(const struct trace *trace, struct gap *gap)
 {
     const struct chunk_index *index = &trace->source.index;
-    bool streams_are_lost = !index->live && chunks_count_lost_streams(index) > 0;
+    bool streams_are_lost = !index->live && chunks_lack_a_stream(index);
     bool file_shows_loss = chunks_are_truncated(index) || index->header.write_error;
     *gap = (struct gap){cause_of_missing_chunk(index), 0};
     return streams_are_lost || index->has_too_many_streams ||

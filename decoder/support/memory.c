@@ -5,12 +5,16 @@
 #include <stdlib.h>
 #include <string.h>
 
+void out_of_memory(void)
+{
+    fputs("cltrace: out of memory\n", stderr);
+    exit(2);
+}
+
 static void *checked(void *memory)
 {
-    if (!memory) {
-        fputs("cltrace: out of memory\n", stderr);
-        exit(2);
-    }
+    if (!memory)
+        out_of_memory();
     return memory;
 }
 

@@ -4,6 +4,7 @@
 
 #include <stddef.h>
 
+_Noreturn void out_of_memory(void);
 /* Zeroed. */
 void *allocate(size_t count, size_t size) __attribute__((returns_nonnull));
 void *reallocate(void *memory, size_t count, size_t size) __attribute__((returns_nonnull));
