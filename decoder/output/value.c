@@ -118,7 +118,9 @@ static void walk_properties(struct walk *walk, unsigned group, size_t size, size
     for (size_t cursor = 0;
          next_property(group, walk->arg->bytes, size, stride, &cursor, &property);) {
         emit_number(walk, VALUE_KEY, group, property.key);
-        if (property.type.layout == LAYOUT_ARRAY || property.count > 1)
+        if (property.type.layout == LAYOUT_UNKNOWN)
+            property.type = (struct value_type){LAYOUT_ONE, TYPE_U64, GROUP_none};
+        if (property.type.layout == LAYOUT_ARRAY)
             walk_list(walk, property.type, property.offset, property.count, stride);
         else if (property.count)
             walk_word(walk, property.type, property.offset, stride);
