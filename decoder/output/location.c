@@ -1,6 +1,6 @@
 #include "decoder/output/location.h"
 
-enum { INNER_FRAMES = 10, OUTER_FRAMES = 6, LONGEST_FUNCTION = 120 };
+enum { SHOWN_FRAMES = 12, END_FRAMES = 3, LONGEST_FUNCTION = 120 };
 
 const char *base_name(const char *path)
 {
@@ -90,20 +90,43 @@ void backtrace_of_note(struct backtrace *backtrace, struct symbols *symbols,
                   i == 0 && note->kind == NOTE_fault ? ADDRESS_EXACT : ADDRESS_RETURN);
 }
 
+enum frame_rank { AT_AN_END, AT_A_MODULE_BORDER, NAMED, NAMELESS };
+
+static enum frame_rank rank_of(const struct backtrace *backtrace, size_t position)
+{
+    const struct symbol *const *frame = &backtrace->frames[position];
+    if (position < END_FRAMES || position + END_FRAMES >= backtrace->depth)
+        return AT_AN_END;
+    if (frame[-1]->module != frame[0]->module || frame[1]->module != frame[0]->module)
+        return AT_A_MODULE_BORDER;
+    return frame[0]->function ? NAMED : NAMELESS;
+}
+
 void write_backtrace(struct writer *out, const struct backtrace *backtrace, size_t indent,
                      bool whole)
 {
-    bool is_cut = !whole && backtrace->depth > INNER_FRAMES + OUTER_FRAMES + 1;
-    for (size_t i = 0; i < backtrace->depth; i++) {
-        if (is_cut && i == INNER_FRAMES) {
-            i = backtrace->depth - OUTER_FRAMES;
-            write_spaces(out, indent);
-            write_format(out, "... %zu more frames\n", i - INNER_FRAMES);
+    bool shown[TRACE_MAX_FRAMES] = {false};
+    size_t count = 0;
+    for (enum frame_rank rank = AT_AN_END; rank <= NAMELESS; rank++) {
+        for (size_t i = 0; i < backtrace->depth && (whole || count < SHOWN_FRAMES); i++) {
+            if (rank_of(backtrace, i) == rank) {
+                shown[i] = true;
+                count++;
+            }
         }
+    }
+    for (size_t i = 0; i < backtrace->depth; i++) {
+        if (!shown[i])
+            continue;
         write_spaces(out, indent);
         write_format(out, "#%-2zu ", i);
         write_location(out, backtrace->frames[i]);
         write_char(out, '\n');
+    }
+    if (count < backtrace->depth) {
+        write_spaces(out, indent);
+        write_format(out, "(%zu of %zu frames; 'cltrace print --whole' shows all)\n", count,
+                     backtrace->depth);
     }
 }
 

@@ -27,7 +27,7 @@ void backtrace_of_call(struct backtrace *backtrace, struct symbols *symbols,
 void backtrace_of_note(struct backtrace *backtrace, struct symbols *symbols,
                        const struct note *note, unsigned field);
 
-/* A line a frame. Unless `whole`, the middle of a long one is left out. */
+/* A line a frame. Unless `whole`, a long one keeps only the frames that say most. */
 void write_backtrace(struct writer *out, const struct backtrace *backtrace, size_t indent,
                      bool whole);
 void json_backtrace(struct json *json, const char *key, const struct backtrace *backtrace);

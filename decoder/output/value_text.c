@@ -297,7 +297,7 @@ void write_outcome(struct writer *out, const struct call *call)
 {
     static const char *const unreturned[] = {
         [CALL_OPEN] = "still running",
-        [CALL_ABANDONED] = "never returned; its thread went on without it",
+        [CALL_ABANDONED] = "never returned (abandoned)",
         [CALL_UNFINISHED] = "never returned",
         [CALL_END_LOST] = "unknown; its end is missing from the trace",
     };

@@ -83,6 +83,7 @@ static bool is_bookkeeping(const struct note *note)
     case NOTE_thread_end:
     case NOTE_signal_handler:
     case NOTE_load_start:
+    case NOTE_exit_start:
         return true;
     case NOTE_load_end:
         return note->fields[FIELD_load_end_error].size == 0;

@@ -15,6 +15,11 @@ struct shown_fp {
     uint64_t state;
 };
 
+/* Handlers that pass a fault on do so by letting the instruction fail again. */
+struct fault_place {
+    uint64_t thread, call, pc, sp, address;
+};
+
 struct text_printer {
     const struct print_options *options;
     struct symbols *symbols;
@@ -22,6 +27,7 @@ struct text_printer {
     struct writer *out;
     size_t limit;
     size_t indent; /* of a line that continues the one above */
+    struct fault_place last_fault;
     /* By thread, modulo the size: at worst a state is shown again. */
     struct shown_fp shown[REMEMBERED_THREADS];
 };
@@ -161,26 +167,40 @@ static void print_place(const struct text_printer *printer, const char *label, u
     write_location(printer->out, symbols_find(printer->symbols, address, ADDRESS_EXACT));
 }
 
-static void print_fault(const struct text_printer *printer, const struct event *event)
+static void print_fault_details(const struct text_printer *printer, const struct note *fault)
+{
+    struct writer *out = printer->out;
+    write_spaces(out, printer->indent);
+    write_text(out, "FP state: ");
+    write_fp_state(out, printer->arch, fault->fields[FIELD_fault_fp].number);
+    write_char(out, '\n');
+    struct backtrace backtrace;
+    backtrace_of_note(&backtrace, printer->symbols, fault, FIELD_fault_stack);
+    if (!backtrace.depth)
+        backtrace.frames[backtrace.depth++] =
+            symbols_find(printer->symbols, fault->fields[FIELD_fault_pc].number, ADDRESS_EXACT);
+    write_backtrace(out, &backtrace, printer->indent, printer->options->whole);
+}
+
+static void print_fault(struct text_printer *printer, const struct event *event)
 {
     struct writer *out = printer->out;
     const struct field *fields = event->note->fields;
+    struct fault_place place = {event->thread, event->call ? event->call->index : 0,
+                                fields[FIELD_fault_pc].number, fields[FIELD_fault_sp].number,
+                                fields[FIELD_fault_address].number};
     write_fault_signal(out, event->note);
-    write_inside(out, event->call);
-    write_char(out, '\n');
-    write_spaces(out, printer->indent);
-    write_text(out, "FP state at the fault: ");
-    write_fp_state(out, printer->arch, fields[FIELD_fault_fp].number);
-    write_char(out, '\n');
-    struct backtrace backtrace;
-    backtrace_of_note(&backtrace, printer->symbols, event->note, FIELD_fault_stack);
-    if (!backtrace.depth)
-        backtrace.frames[backtrace.depth++] =
-            symbols_find(printer->symbols, fields[FIELD_fault_pc].number, ADDRESS_EXACT);
-    write_backtrace(out, &backtrace, printer->indent, printer->options->whole);
+    if (memcmp(&place, &printer->last_fault, sizeof place) == 0) {
+        write_text(out, " again, at the same place\n");
+    } else {
+        write_inside(out, event->call);
+        write_char(out, '\n');
+        print_fault_details(printer, event->note);
+    }
+    printer->last_fault = place;
     write_spaces(out, printer->indent);
     if (fields[FIELD_fault_handler].number)
-        print_place(printer, "it goes to the handler ", fields[FIELD_fault_handler].number);
+        print_place(printer, "passed to the handler ", fields[FIELD_fault_handler].number);
     else
         write_text(out, "no handler is set");
 }
@@ -215,14 +235,14 @@ static void print_note_stacks(const struct text_printer *printer, const struct n
     }
 }
 
-static void print_note(const struct text_printer *printer, const struct event *event)
+static void print_note(struct text_printer *printer, const struct event *event)
 {
     const struct note *note = event->note;
     write_margin(printer, event->time_ns, 0, event->thread, 0);
     if (note->kind == NOTE_fault)
         print_fault(printer, event);
     else if (note->kind == NOTE_fault_handled)
-        print_place(printer, "the handler returned, and the thread goes on at ",
+        print_place(printer, "the handler returned to ",
                     note->fields[FIELD_fault_handled_pc].number);
     else if (note->kind == NOTE_exit)
         print_exit(printer, event);
