@@ -37,6 +37,15 @@ require_x86() {
     [[ $(uname -m) == x86_64 ]] || skip "this is not an x86-64 machine"
 }
 
+# wait_until COMMAND...: for something that a background process will bring about.
+wait_until() {
+    local deadline=$((SECONDS + 60))
+    until "$@"; do
+        ((SECONDS < deadline)) || fail "gave up waiting for: $*"
+        sleep 0.02
+    done
+}
+
 # capture COMMAND...: leaves its exit status in STATUS, and its output in ./stdout and ./stderr.
 capture() {
     STATUS=0
@@ -57,7 +66,7 @@ expect_equal() {
 
 # expect_at_most ACTUAL LIMIT
 expect_at_most() {
-    [[ $1 -le $2 ]] || fail "$1 is more than $2"
+    [[ $1 =~ ^-?[0-9]+$ && $1 -le $2 ]] || fail "'$1' is not a number up to $2"
 }
 
 expect_same_files() {

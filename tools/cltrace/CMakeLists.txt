@@ -4,3 +4,8 @@ set_target_properties(cltrace_tool PROPERTIES
   OUTPUT_NAME cltrace RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 target_link_libraries(cltrace_tool PRIVATE cltrace_decoder)
 cltrace_strict_warnings(cltrace_tool)
+
+# `cltrace run` finds its library from its own place, so an installation can be moved.
+include(GNUInstallDirs)
+file(RELATIVE_PATH libdir "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
+target_compile_definitions(cltrace_tool PRIVATE LIBDIR_FROM_BINDIR="${libdir}")

@@ -1,0 +1,142 @@
+#include <inttypes.h>
+#include <stdlib.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "cltrace/hash.h"
+#include "cltrace/macros.h"
+#include "cltrace/settings.h"
+#include "tools/cltrace/command.h"
+#include "tools/cltrace/run/output.h"
+#include "tools/cltrace/run/preload.h"
+#include "tools/cltrace/run/process.h"
+#include "tools/cltrace/run/traces.h"
+#include "tools/cltrace/run/untraced.h"
+
+/* The settings come first, so that a setting's number is its option's position. */
+static const struct command_option options[] = {
+#define SETTING(name, variable, option, letter, value, argument, help) \
+    {option, letter, argument, help},
+#include "cltrace/settings.def"
+#undef SETTING
+};
+
+static const struct {
+    const char *variable;
+    const char *switch_value;
+} settings[] = {
+#define SETTING(name, variable, option, letter, value, ...) {variable, value},
+#include "cltrace/settings.def"
+#undef SETTING
+};
+
+/* What the option should have been given; NULL when the value is good. */
+static const char *expected_instead(enum setting setting, const char *value)
+{
+    uint64_t size = 0;
+    switch (setting) {
+    case SETTING_output:
+        return *value ? NULL : "a file name";
+    case SETTING_max_size:
+        return setting_parse_size(value, &size) && size >= SETTING_SMALLEST_MAX_SIZE
+                   ? NULL
+                   : "a whole size of at least 1M, such as 50M or 2G";
+    default:
+        return NULL;
+    }
+}
+
+static bool apply_options(struct launch *launch, const struct invocation *invocation)
+{
+    for (size_t i = 0; i < invocation->given.count; i++) {
+        const struct given_option *given = &invocation->given.items[i];
+        const struct command_option *option = &options[given->position];
+        const char *value =
+            option->argument ? given->value : settings[given->position].switch_value;
+        const char *expected = expected_instead((enum setting)given->position, value);
+        if (expected) {
+            usage_error(invocation->command, "--%s needs %s, not '%s'", option->name, expected,
+                        value);
+            return false;
+        }
+        launch_set(launch, settings[given->position].variable, value);
+    }
+    return true;
+}
+
+static bool is_quiet(const struct launch *launch)
+{
+    const char *value = launch_get(launch, settings[SETTING_quiet].variable);
+    bool quiet = false;
+    return value && setting_parse_switch(value, &quiet) && quiet;
+}
+
+static uint64_t start_new_run(struct launch *launch)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    const int64_t seed[] = {now.tv_sec, now.tv_nsec, getpid()};
+    uint64_t id = trace_hash(seed, sizeof seed);
+    char *text = format_text("%" PRIx64, id);
+    launch_set(launch, RUN_ID_VARIABLE, text);
+    free(text);
+    return id;
+}
+
+static int record(struct launch *launch, const char *output)
+{
+    const char *program = launch->arguments[0];
+    bool quiet = is_quiet(launch);
+    launch_set(launch, settings[SETTING_output].variable, output);
+    uint64_t run_id = start_new_run(launch);
+
+    struct ending ending = run_process(launch);
+    if (!ending.started)
+        return ending.status;
+    if (ending.worth_telling && !quiet)
+        complain("%s was killed by %s", program, ending.signal);
+
+    struct run_traces traces = find_run_traces(output, run_id);
+    if (traces.own.count) {
+        finish_run_traces(&traces, &ending, quiet);
+    } else {
+        char *reason = why_output_failed(output);
+        if (!reason)
+            reason = why_untraced(program);
+        complain("nothing was recorded: %s", reason);
+        free(reason);
+        disown_earlier_traces(&traces, output);
+    }
+    free_run_traces(&traces);
+    return ending.status;
+}
+
+static int run(const struct invocation *invocation)
+{
+    struct launch launch = {.arguments = invocation->operands};
+    int status = STATUS_RUN_FAILED;
+    if (apply_options(&launch, invocation) && preload_tracer(&launch)) {
+        char *output = choose_output(launch_get(&launch, settings[SETTING_output].variable));
+        if (output)
+            status = record(&launch, output);
+        free(output);
+    }
+    launch_free(&launch);
+    return status;
+}
+
+const struct command run_command = {
+    .name = "run",
+    .operands = "[--] PROGRAM [ARGUMENT...]",
+    .summary = "Run a program and record its OpenCL calls",
+    .details = "Without -o the trace is PROGRAM.PID.cltrace in the current directory.\n"
+               "The exit status is the program's, or 128+N if signal N killed it; 125 if cltrace\n"
+               "itself failed, 126 if the program cannot be run and 127 if it was not found.\n",
+    .options = options,
+    .option_count = COUNT_OF(options),
+    .min_operands = 1,
+    .max_operands = ANY_NUMBER,
+    .runs_program = true,
+    .trouble_status = STATUS_RUN_FAILED,
+    .run = run,
+};
