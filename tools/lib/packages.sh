@@ -14,5 +14,6 @@ DRIVER_PACKAGES=(pocl-opencl-icd mesa-opencl-icd)
 
 DEMO_PACKAGES=("${PROGRAM_PACKAGES[@]}" "${DRIVER_PACKAGES[@]}" fp-compiler)
 TEST_PACKAGES=("${DEMO_PACKAGES[@]}" clinfo)
-BENCH_PACKAGES=("${PROGRAM_PACKAGES[@]}" clinfo pocl-opencl-icd uftrace)
+[[ $HOSTTYPE != x86_64 ]] || TEST_PACKAGES+=(libc6-i386)
+BENCH_PACKAGES=("${PROGRAM_PACKAGES[@]}" pocl-opencl-icd uftrace)
 LINT_PACKAGES=("${PROGRAM_PACKAGES[@]}" clang-format clang-tidy git shellcheck)

@@ -1,4 +1,4 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2034
 # What tools/test, demo, bench and lint share: installing packages and building.
 
 ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
@@ -60,9 +60,10 @@ build() {
     cmake --build "$1" --parallel "$JOBS" --target "${@:2}"
 }
 
-# Makes SCRATCH, a folder that is removed at exit. Its name has no space, so LD_PRELOAD can use it.
-make_scratch_folder() {
-    SCRATCH=$(mktemp -d /tmp/cltrace.XXXXXX)
-    trap 'rm -rf "$SCRATCH"' EXIT
-    ln -s "$BUILD/libcltrace.so" "$SCRATCH/libcltrace.so"
+# help_if_asked ARGUMENT...
+help_if_asked() {
+    if [[ ${1-} == -h || ${1-} == --help ]]; then
+        usage
+        exit
+    fi
 }
