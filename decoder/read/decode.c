@@ -133,7 +133,19 @@ static void take_stack(struct stream *stream, struct pooled_call *entered)
     stream->stack = (struct cursor){0};
 }
 
-bool decode_enter(struct trace *trace, struct stream *stream, struct pooled_call *entered)
+/* A link's callback can be handed the new program before clLinkProgram has returned it. */
+static void name_linked_program(struct trace *trace, const struct call *call, struct call *around)
+{
+    if (call->function->id != FN_program_notify || call->function->param_count == 0 ||
+        around->function->id != FN_clLinkProgram || around->result.handle.number)
+        return;
+    around->result.word = call->args[ARG_program_notify_program].word;
+    around->result.handle =
+        handles_name(&trace->handles, around->result.word, KIND_program, HANDLE_JUST_CREATED);
+}
+
+bool decode_enter(struct trace *trace, struct stream *stream, struct pooled_call *entered,
+                  struct call *around)
 {
     struct context *context = stream_context(stream);
     if (!context)
@@ -172,6 +184,8 @@ bool decode_enter(struct trace *trace, struct stream *stream, struct pooled_call
         present = take_any_contents(trace, &stream->records, context, entered);
     if (stream->records.failed)
         return false;
+    if (around)
+        name_linked_program(trace, call, around);
     name_handles(trace, entered, signature->handles_by_value,
                  present & signature->may_hold_handles);
     return true;
@@ -201,8 +215,9 @@ bool decode_return(struct trace *trace, struct stream *stream, struct pooled_cal
         return false;
 
     const struct api_param *result = &call->function->result;
+    bool is_named = call->result.handle.number && call->result.word == context->result;
     call->result.word = result->type == TYPE_NOTHING ? 0 : context->result;
-    if (type_is_handle(result->type))
+    if (type_is_handle(result->type) && !is_named)
         call->result.handle =
             handles_name(&trace->handles, call->result.word, result->group,
                          result->type == TYPE_CREATED ? HANDLE_JUST_CREATED : HANDLE_FROM_DRIVER);

@@ -140,7 +140,7 @@ static inline bool read_enter(struct trace *trace, struct stream *stream, struct
     struct call *call = &entered->call;
     call->parent = NULL;
     if (thread->depth >= TRACE_MAX_DEPTH || trace->open_calls >= READ_MAX_OPEN_CALLS ||
-        !decode_enter(trace, stream, entered)) {
+        !decode_enter(trace, stream, entered, thread->innermost)) {
         pool_release(call);
         return give_up_block(stream);
     }

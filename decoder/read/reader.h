@@ -53,7 +53,8 @@ struct trace {
 };
 
 /* decode.c: each reads the stream's next record, and gives false if it is damaged. */
-bool decode_enter(struct trace *trace, struct stream *stream, struct pooled_call *entered);
+bool decode_enter(struct trace *trace, struct stream *stream, struct pooled_call *entered,
+                  struct call *around);
 bool decode_return(struct trace *trace, struct stream *stream, struct pooled_call *returned);
 /* note.c: the same, into trace->note, whose layout is NULL for an unknown kind. */
 bool decode_note(struct trace *trace, struct stream *stream);
