@@ -30,7 +30,7 @@ static const struct property_sample property_samples[] = {
      "{\"CL_MEM_DEVICE_HANDLE_LIST_KHR\":[],\"CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_FD_KHR\":9}"},
     {"cl_sampler_properties",
      {0x1154, 0x1141, 0x1157, 0x40200000},
-     "{\"CL_SAMPLER_FILTER_MODE\":\"CL_FILTER_LINEAR\",\"CL_SAMPLER_LOD_MAX_KHR\":2.5}"},
+     "{\"CL_SAMPLER_FILTER_MODE\":\"CL_FILTER_LINEAR\",\"CL_SAMPLER_LOD_MAX_KHR\":\"2.5\"}"},
     {"cl_semaphore_properties_khr",
      {0x203F, 0x2058, 0, 0x203D, 1},
      "{\"CL_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR\":[\"CL_SEMAPHORE_HANDLE_SYNC_FD_KHR\"],"

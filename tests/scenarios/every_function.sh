@@ -70,3 +70,14 @@ test_functions_lists_exactly_those() {
     cltrace functions | sort >listed
     expect_same_files called listed
 }
+
+# What does not have the size of its type in the table is printed as bytes. UUIDs are bytes, and
+# PoCL answers CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES with 4 bytes of the 8.
+test_real_drivers_answers_all_have_a_name_and_the_size_of_their_type() {
+    require clinfo
+    use_drivers all
+    expect_status 0 traced trace.cltrace clinfo --all-props
+    expect_trace trace.cltrace 'calls[] | select(.status == "CL_SUCCESS").args |
+        select(.param_name and (.param_name | test("UID$|_DEVICE_ENQUEUE_CAP") | not)) |
+        (.param_name | startswith("CL_")) and (.param_value | tojson | contains("{\"bytes\"") | not)'
+}

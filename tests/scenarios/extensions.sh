@@ -3,14 +3,14 @@
 
 readonly FILLED=0000000000000000cafecafecafecafecafecafecafecafe0000000000000000
 
-# expect_fills TRACE HAS-PROPERTIES...: one for each platform, in any order.
+# expect_fills TRACE HAS-PROPERTIES: true or false for each platform, sorted, with commas between.
 expect_fills() {
     expect_trace "$1" 'calls("clCommandFillBufferKHR")[] | .status == "CL_SUCCESS" and (.args |
         .pattern.bytes == "cafe" and .offset == 8 and .size == 16 and .sync_point > 0 and
         (.buffer | startswith("mem#")))'
     # shellcheck disable=SC2016
     expect_trace "$1" '(calls("clCommandFillBufferKHR") | map(.args | has("properties")) | sort) ==
-        ($ARGS.positional | sort)' --jsonargs "${@:2}"
+        $expected' --argjson expected "[$2]"
 }
 
 test_two_drivers_with_one_function_name_each_get_their_own_calls() {
@@ -22,7 +22,7 @@ test_two_drivers_with_one_function_name_each_get_their_own_calls() {
         expect_equal "$(grep -c "^$platform clCommandFillBufferKHR .* offset=8 size=10 " log)" 1
     done
     expect_trace trace.cltrace 'calls("clCreateCommandBufferKHR") | length == 2'
-    expect_fills trace.cltrace false true
+    expect_fills trace.cltrace false,true
 }
 
 test_a_command_buffer_of_unknown_version_is_left_alone_and_noted() {
@@ -48,7 +48,7 @@ expect_command_buffers_work() {
     expect_same_as_untraced trace.cltrace command_buffers
     expect_contains stdout "$FILLED"
     expect_trace trace.cltrace 'calls("clEnqueueCommandBufferKHR") | length == 1'
-    has_properties=$(clinfo | awk '$1 == "cl_khr_command_buffer" { print $NF; exit }' |
+    has_properties=$(clinfo | awk '$1 == "cl_khr_command_buffer" && !seen++ { print $NF }' |
         jq -R '[scan("[0-9]+") | tonumber] >= [0, 9, 5]')
     expect_fills trace.cltrace "$has_properties"
 }
