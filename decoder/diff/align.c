@@ -48,8 +48,7 @@ static int64_t credit(const struct aligner *aligner)
 
 static int64_t reach(const struct aligner *aligner, int edits, int diagonal)
 {
-    return abs(diagonal) > edits ? UNREACHED
-                                 : aligner->reach.items[edits * (edits + 1) + diagonal];
+    return abs(diagonal) > edits ? UNREACHED : aligner->reach.items[edits * (edits + 1) + diagonal];
 }
 
 /* Where the path stands just after its last edit, and the diagonal that this edit left. */
@@ -101,8 +100,8 @@ static bool is_end(const struct aligner *aligner, struct point point)
 /* Fills the row for `best->edits` and picks its best diagonal. True if that ends the search. */
 static bool extend_paths(struct aligner *aligner, struct path *best)
 {
-    int64_t surplus = (int64_t)(aligner->a.count - aligner->at.a) -
-                      (int64_t)(aligner->b.count - aligner->at.b);
+    int64_t surplus =
+        (int64_t)(aligner->a.count - aligner->at.a) - (int64_t)(aligner->b.count - aligner->at.b);
     int64_t best_progress = -1;
     bool settled = false;
     for (int k = -best->edits, previous; k <= best->edits; k++) {
@@ -135,8 +134,8 @@ static bool search(struct aligner *aligner, struct path *path)
     aligner->reach.count = 0;
     *VECTOR_PUSH(aligner->reach) = 0;
     *path = (struct path){0, 0};
-    while (path->edits < MIN_EDITS || (path->edits < MAX_EDITS && credit(aligner) > reserve &&
-                                       credit(aligner) > 0)) {
+    while (path->edits < MIN_EDITS ||
+           (path->edits < MAX_EDITS && credit(aligner) > reserve && credit(aligner) > 0)) {
         path->edits++;
         if (extend_paths(aligner, path))
             return true;
