@@ -12,21 +12,21 @@ struct walk {
     const char *name; /* of the next value */
 };
 
-static void emit(struct walk *walk, struct value value)
+static void emit(struct walk *walk, struct value *value)
 {
-    value.name = walk->name;
+    value->name = walk->name;
     walk->name = NULL;
-    walk->visit(walk->state, &value);
+    walk->visit(walk->state, value);
 }
 
 static void emit_number(struct walk *walk, enum value_kind kind, unsigned group, uint64_t number)
 {
-    emit(walk, (struct value){.kind = kind, .group = group, .number = number});
+    emit(walk, &(struct value){.kind = kind, .group = group, .number = number});
 }
 
 static void emit_bytes(struct walk *walk, enum value_kind kind, const uint8_t *bytes, size_t size)
 {
-    emit(walk, (struct value){.kind = kind, .bytes = bytes, .size = size});
+    emit(walk, &(struct value){.kind = kind, .bytes = bytes, .size = size});
 }
 
 static void emit_end(struct walk *walk, enum value_kind opened)
@@ -34,7 +34,7 @@ static void emit_end(struct walk *walk, enum value_kind opened)
     emit_number(walk, VALUE_END, 0, opened);
 }
 
-static enum value_kind scalar_kind(struct value_type type)
+static inline enum value_kind scalar_kind(struct value_type type)
 {
     static const enum value_kind kinds[TYPE_STRUCT + 1] = {
         [TYPE_NOTHING] = VALUE_NULL,    [TYPE_I32] = VALUE_SIGNED,
@@ -52,8 +52,8 @@ static enum value_kind scalar_kind(struct value_type type)
     return kinds[type.type];
 }
 
-static void emit_scalar(struct walk *walk, struct value_type type, uint64_t word,
-                        struct handle handle)
+static inline void emit_scalar(struct walk *walk, struct value_type type, uint64_t word,
+                               struct handle handle)
 {
     enum value_kind kind = scalar_kind(type);
     if (kind == VALUE_SIGNED || kind == VALUE_STATUS)
@@ -62,7 +62,8 @@ static void emit_scalar(struct walk *walk, struct value_type type, uint64_t word
         kind = VALUE_ADDRESS;
     if (kind == VALUE_ADDRESS && !word)
         kind = VALUE_NULL;
-    emit(walk, (struct value){.kind = kind, .group = type.group, .number = word, .handle = handle});
+    emit(walk,
+         &(struct value){.kind = kind, .group = type.group, .number = word, .handle = handle});
 }
 
 static void walk_word(struct walk *walk, struct value_type type, size_t offset, size_t size)
@@ -146,9 +147,7 @@ static void walk_typed(struct walk *walk, struct value_type type, size_t offset,
     const uint8_t *bytes = walk->arg->bytes + offset;
     size_t stride = element_size(walk, type);
     bool is_whole = stride && size % stride == 0 && type.type != TYPE_BYTE;
-    if (type.layout == LAYOUT_KERNEL_ARG)
-        walk_kernel_arg(walk);
-    else if (type.type == TYPE_CHAR)
+    if (type.type == TYPE_CHAR)
         emit_bytes(walk, VALUE_STRING, bytes, strnlen((const char *)bytes, size));
     else if (is_whole && type.layout == LAYOUT_ARRAY)
         walk_list(walk, type, offset, size / stride, stride);
@@ -180,8 +179,6 @@ static struct value_type content_type(const struct call *call, const struct api_
         type.layout = LAYOUT_ONE;
     else if (param->form == FORM_PROPERTIES)
         type.layout = LAYOUT_PROPERTIES;
-    else if (param->form == FORM_KERNEL_ARG)
-        type.layout = LAYOUT_KERNEL_ARG;
     else if (param->form == FORM_QUERY && param->selector < call->function->param_count)
         type = query_type(call->function->params[param->selector].group,
                           call->args[param->selector].word);
@@ -211,6 +208,8 @@ void walk_argument(const struct call *call, unsigned position, value_visitor *vi
                     arg->handle);
     else if (!arg->word || arg->state != CONTENT_PRESENT)
         emit_number(&walk, absent_kind(param, arg), 0, arg->word);
+    else if (param->form == FORM_KERNEL_ARG)
+        walk_kernel_arg(&walk);
     else if (param->form == FORM_LIST)
         walk_pointer_list(&walk, param->type == TYPE_CHAR ? VALUE_STRING : VALUE_BYTES);
     else

@@ -3,7 +3,7 @@
 #include "decoder/api/names.h"
 
 /* A list is cut after this share of the limit on strings, as its elements are wider. */
-enum { BYTES_PER_ELEMENT = 6, BYTES_PER_HEX_BYTE = 3 };
+enum { BYTES_PER_ELEMENT = 6, BYTES_PER_HEX_BYTE = 3, ANSWER_ALLOWANCE = 10 };
 
 void write_handle(struct writer *out, struct handle handle)
 {
@@ -110,7 +110,8 @@ static void write_kernel_arg(struct writer *out, const uint8_t *bytes, size_t si
         return;
     }
     uint64_t word = 0;
-    memcpy(&word, bytes, size);
+    for (size_t i = size; i-- > 0;)
+        word = word << 8 | bytes[i];
     if (word >> 20 == 0) {
         write_unsigned(out, word);
     } else {
@@ -256,10 +257,21 @@ static void render(void *state, const struct value *value)
     rendering->needs_comma = !has_parts(value) && value->kind != VALUE_KEY;
 }
 
+static void render_alone(void *state, const struct value *value)
+{
+    const struct rendering *rendering = state;
+    write_value(rendering->out, value, rendering->limit);
+}
+
 void write_argument(struct writer *out, const struct call *call, unsigned position, size_t limit)
 {
+    enum api_form form =
+        position == CALL_RESULT ? FORM_VALUE : call->function->params[position].form;
+    /* Options and answers, build logs among them, are what a reader of the line came for. */
+    if ((form == FORM_STRING || form == FORM_QUERY) && limit <= TEXT_WHOLE / ANSWER_ALLOWANCE)
+        limit *= ANSWER_ALLOWANCE;
     struct rendering rendering = {.out = out, .limit = limit};
-    walk_argument(call, position, render, &rendering);
+    walk_argument(call, position, form == FORM_VALUE ? render_alone : render, &rendering);
 }
 
 /* The names of a function that this release does not know come from the trace. */

@@ -15,7 +15,8 @@ void write_handle(struct writer *out, struct handle handle);
 void write_status(struct writer *out, int32_t status);
 /* A value without parts, or a key. Strings are cut after `limit` bytes. */
 void write_value(struct writer *out, const struct value *value, size_t limit);
-/* An argument's value, or with CALL_RESULT the return value. */
+/* An argument's value, or with CALL_RESULT the return value. Options and answers get a longer
+ * limit than sources. */
 void write_argument(struct writer *out, const struct call *call, unsigned position, size_t limit);
 /* "clGetPlatformIDs(num_entries=0, platforms=NULL, num_platforms=>2)": `=>` marks an output. */
 void write_call(struct writer *out, const struct call *call, size_t limit);

@@ -106,16 +106,30 @@ void write_spaces(struct writer *out, size_t count)
     out->next = (char *)memset(writer_reserve(out, count), ' ', count) + count;
 }
 
+static size_t digit_count(uint64_t number)
+{
+    size_t count = 1;
+    for (uint64_t limit = 10; count < MAX_DIGITS && number >= limit; limit *= 10)
+        count++;
+    return count;
+}
+
 void write_unsigned(struct writer *out, uint64_t number)
 {
-    size_t length = 1;
-    for (uint64_t limit = 10; length < MAX_DIGITS && number >= limit; limit *= 10)
-        length++;
+    if (number < 10) {
+        write_char(out, (char)('0' + number));
+        return;
+    }
+    size_t length = digit_count(number);
     char *digit = writer_reserve(out, length) + length;
     out->next = digit;
-    do
-        *--digit = (char)('0' + number % 10);
-    while (number /= 10);
+    for (; number >= 10; number /= 100) {
+        unsigned pair = (unsigned)(number % 100);
+        *--digit = (char)('0' + pair % 10);
+        *--digit = (char)('0' + pair / 10);
+    }
+    if (number)
+        *--digit = (char)('0' + number);
 }
 
 void write_signed(struct writer *out, int64_t number)

@@ -8,7 +8,7 @@
 #include "decoder/output/units.h"
 #include "decoder/output/value_text.h"
 
-enum { INDEX_WIDTH = 5, DETAIL_INDENT = 11, TIME_WIDTH = 11, REMEMBERED_THREADS = 4096 };
+enum { WIDEST_PADDED = 10000, DETAIL_INDENT = 11, TIME_WIDTH = 11, REMEMBERED_THREADS = 4096 };
 
 struct shown_fp {
     uint32_t thread;
@@ -58,10 +58,8 @@ static void write_margin(const struct text_printer *printer, uint64_t time_ns, u
     write_style(out, STYLE_FAINT);
     if (printer->options->times)
         write_time(out, time_ns);
-    uint64_t rest = index;
-    for (size_t column = 0; column < INDEX_WIDTH; column++, rest /= 10)
-        if (!rest)
-            write_char(out, ' ');
+    for (uint64_t column = WIDEST_PADDED; column > index; column /= 10)
+        write_char(out, ' ');
     if (index)
         write_unsigned(out, index);
     if (thread) {

@@ -119,10 +119,10 @@ static void a_wild_pointer_is_told_from_a_value(void **state)
 static void long_lists_are_cut_in_text_only(void **state)
 {
     (void)state;
-    static const uint32_t zeros[18];
-    assert_answer(MAX_WORK_ITEM_SIZES, zeros, sizeof zeros,
-                  "[0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, ...(18 in all)]",
-                  "[0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0]");
+    static const uint64_t zeros[18];
+    ASSERT_ARGUMENT(clEnqueueNDRangeKernel, global_work_size, pointing_to(zeros, sizeof zeros),
+                    "[0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, ...(18 in all)]",
+                    "[0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0]");
 }
 
 static void a_string_is_not_cut_inside_a_character(void **state)
