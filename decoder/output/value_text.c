@@ -5,6 +5,9 @@
 /* A list is cut after this share of the limit on strings, as its elements are wider. */
 enum { BYTES_PER_ELEMENT = 6, BYTES_PER_HEX_BYTE = 3, ANSWER_ALLOWANCE = 10 };
 
+/* Above this, a kernel argument is more likely a float, an address or a negative number. */
+enum { LARGEST_DECIMAL = 1 << 29 };
+
 void write_handle(struct writer *out, struct handle handle)
 {
     if (!handle.number) {
@@ -112,7 +115,7 @@ static void write_kernel_arg(struct writer *out, const uint8_t *bytes, size_t si
     uint64_t word = 0;
     for (size_t i = size; i-- > 0;)
         word = word << 8 | bytes[i];
-    if (word >> 20 == 0) {
+    if (word <= LARGEST_DECIMAL) {
         write_unsigned(out, word);
     } else {
         write_hex(out, word, 2 * (unsigned)size);
@@ -257,12 +260,6 @@ static void render(void *state, const struct value *value)
     rendering->needs_comma = !has_parts(value) && value->kind != VALUE_KEY;
 }
 
-static void render_alone(void *state, const struct value *value)
-{
-    const struct rendering *rendering = state;
-    write_value(rendering->out, value, rendering->limit);
-}
-
 void write_argument(struct writer *out, const struct call *call, unsigned position, size_t limit)
 {
     enum api_form form =
@@ -271,11 +268,11 @@ void write_argument(struct writer *out, const struct call *call, unsigned positi
     if ((form == FORM_STRING || form == FORM_QUERY) && limit <= TEXT_WHOLE / ANSWER_ALLOWANCE)
         limit *= ANSWER_ALLOWANCE;
     struct rendering rendering = {.out = out, .limit = limit};
-    walk_argument(call, position, form == FORM_VALUE ? render_alone : render, &rendering);
+    walk_argument(call, position, render, &rendering);
 }
 
 /* The names of a function that this release does not know come from the trace. */
-static void write_name(struct writer *out, const struct call *call, const char *name)
+static inline void write_name(struct writer *out, const struct call *call, const char *name)
 {
     if (call->function->id == FN_UNKNOWN)
         write_escaped_text(out, name);
@@ -291,16 +288,23 @@ void write_call(struct writer *out, const struct call *call, size_t limit)
     write_style(out, STYLE_PLAIN);
     write_char(out, '(');
     for (unsigned i = 0; i < function->param_count; i++) {
+        const struct api_param *param = &function->params[i];
         const struct arg *arg = &call->args[i];
         if (i > 0)
             write_text(out, ", ");
         write_style(out, STYLE_FAINT);
-        write_name(out, call, function->params[i].name);
+        write_name(out, call, param->name);
         write_char(out, '=');
-        if (api_is_output(&function->params[i]) && arg->word && arg->state == CONTENT_PRESENT)
+        if (api_is_output(param) && arg->word && arg->state == CONTENT_PRESENT)
             write_char(out, '>');
         write_style(out, STYLE_PLAIN);
-        write_argument(out, call, i, limit);
+        /* The commonest by far, and worth sparing the walk. */
+        if (param->form == FORM_VALUE && param->type == TYPE_HANDLE && arg->handle.number)
+            write_handle(out, arg->handle);
+        else if (param->form == FORM_VALUE && (param->type == TYPE_U32 || param->type == TYPE_SIZE))
+            write_unsigned(out, arg->word);
+        else
+            write_argument(out, call, i, limit);
     }
     write_char(out, ')');
 }
@@ -321,6 +325,8 @@ void write_outcome(struct writer *out, const struct call *call)
     write_style(out, call_failed(call) ? STYLE_BAD : STYLE_GOOD);
     if (call->function->result.type == TYPE_NOTHING)
         write_text(out, "void");
+    else if (call->function->result.type == TYPE_STATUS)
+        write_status(out, call->status);
     else
         write_argument(out, call, CALL_RESULT, TEXT_WHOLE);
     if (call_has_result(call) && call_failed(call)) {

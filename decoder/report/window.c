@@ -12,6 +12,9 @@ struct window {
     struct event *ring;
     size_t capacity; /* a power of two */
     size_t first, count;
+    /* An open call with nothing before or after it. Mostly its end comes next, so it is kept out of
+     * the ring; the reader keeps it alive until then. */
+    struct call *alone;
     uint64_t weight;        /* of the notes and ended calls in the ring */
     uint64_t last_given[2]; /* the index of the latest call, and callback, to leave the ring */
 };
@@ -120,8 +123,20 @@ static void give_out(struct window *window, uint64_t stale_before_ns)
     }
 }
 
-void window_add(struct window *window, const struct event *event)
+static void hold_lone_call(struct window *window)
 {
+    struct call *call = window->alone;
+    window->alone = NULL;
+    if (call)
+        hold(window, &(struct event){.kind = EVENT_ENTER,
+                                     .time_ns = call->start_ns,
+                                     .thread = call->thread,
+                                     .call = call});
+}
+
+static void add_to_ring(struct window *window, const struct event *event)
+{
+    hold_lone_call(window);
     /* A call that was passed over takes a new place, where it ended. */
     if (event->kind != EVENT_END ||
         event->call->index <= window->last_given[call_is_callback(event->call)])
@@ -133,7 +148,20 @@ void window_add(struct window *window, const struct event *event)
     give_out(window, 0);
 }
 
+void window_add(struct window *window, const struct event *event)
+{
+    if (event->kind == EVENT_ENTER && !window->count && !window->alone) {
+        window->alone = event->call;
+    } else if (event->kind == EVENT_END && event->call == window->alone) {
+        window->alone = NULL;
+        window->consume(window->state, event);
+    } else {
+        add_to_ring(window, event);
+    }
+}
+
 void window_pass_over(struct window *window, uint64_t time_ns)
 {
+    hold_lone_call(window);
     give_out(window, time_ns);
 }
