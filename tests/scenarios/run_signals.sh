@@ -9,6 +9,7 @@ await_signal_log() {
 
 # start_on_terminal COMMAND...: what is written to $KEYS is typed, and closing it hangs up.
 start_on_terminal() {
+    [[ -c /dev/pts/ptmx ]] || skip "there are no pseudo-terminals here"
     exec {KEYS}> >(on_terminal "$@" >log)
     await_signal_log
 }
