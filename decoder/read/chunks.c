@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "cltrace/hash.h"
+#include "decoder/read/cursor.h"
 #include "decoder/read/file.h"
 #include "decoder/read/header.h"
 #include "decoder/read/read_limits.h"
@@ -69,7 +70,7 @@ static void add_piece(struct chunk_index *index, const struct chunk *chunk)
 static void add_to_stream(struct chunk_index *index, const struct chunk *chunk)
 {
     if (chunk->header.owner >= READ_MAX_STREAMS) {
-        index->has_too_many_streams = true;
+        index->is_past_limits = true;
         return;
     }
     while (index->streams.count <= chunk->header.owner)
@@ -126,7 +127,9 @@ static uint64_t scan(struct chunk_index *index, struct file_range range)
             break;
         memcpy(&chunk.header, bytes, sizeof chunk.header);
         if (!is_valid_header(&chunk.header)) {
-            index->has_stray_bytes |= chunk.header.magic && offset >= broken_end;
+            bool in_ring = offset - index->header.ring_start < index->header.ring_size;
+            if (load_word(bytes, CHUNK_ALIGNMENT) && offset >= broken_end && !in_ring)
+                index->stray_bytes += CHUNK_ALIGNMENT;
             offset += CHUNK_ALIGNMENT;
             continue;
         }
@@ -213,13 +216,17 @@ static bool is_later(struct slot_state state, struct slot_state other)
 }
 
 /* False if the writer moved on to its next block meanwhile. */
-static bool try_to_copy_slot(const struct chunk_index *index, const struct chunk *slot,
+static bool try_to_copy_slot(struct chunk_index *index, const struct chunk *slot,
                              struct slot_copy *kept)
 {
     struct slot_copy copy = {.size = slot->header.size - (uint32_t)sizeof copy.state};
     if (!read_slot_state(index, slot, &copy.state) ||
         (kept->block && !is_later(copy.state, kept->state)))
         return true;
+    if (index->slot_memory + copy.size > READ_MAX_STREAM_MEMORY) {
+        index->is_past_limits = true;
+        return true;
+    }
     copy.block = allocate(copy.size, 1);
     size_t count =
         file_read_at(index->file, slot->offset + sizeof copy.state, copy.block, copy.size);
@@ -235,12 +242,13 @@ static bool try_to_copy_slot(const struct chunk_index *index, const struct chunk
             copy.state.records_size = (uint32_t)count;
         memset(copy.block + copy.state.records_size, 0, count - copy.state.records_size);
     }
+    index->slot_memory = index->slot_memory - kept->size + copy.size;
     free(kept->block);
     *kept = copy;
     return true;
 }
 
-static void copy_slot(const struct chunk_index *index, struct stream_chunks *stream)
+static void copy_slot(struct chunk_index *index, struct stream_chunks *stream)
 {
     for (size_t i = 0; i < stream->slots.count; i++) {
         for (unsigned tries = 0; tries < SLOT_COPY_TRIES; tries++) {
@@ -254,7 +262,7 @@ void chunks_update(struct chunk_index *index)
 {
     bool was_live = index->live;
     index->live = file_has_writer(index->file);
-    index->has_stray_bytes = false;
+    index->stray_bytes = 0;
     scan_what_is_new(index);
     for (size_t i = 0; i < index->streams.count; i++) {
         if (index->streams.items[i])
@@ -278,7 +286,7 @@ uint32_t chunks_count_streams(const struct chunk_index *index)
         return (uint32_t)index->streams.count;
     /* A kill can come between counting a stream and writing its slot. */
     bool looks_whole = !chunks_are_truncated(index) && !(index->header.flags & TRACE_COMPACTED) &&
-                       (!index->has_stray_bytes || index->header.ring_size);
+                       !chunks_have_wreckage(index);
     return looks_whole ? count - 1 : count;
 }
 

@@ -36,8 +36,9 @@ struct chunk_index {
     struct trace_header header;
     uint64_t file_size;
     bool live;            /* the writer held its lock at the last update */
-    bool has_stray_bytes; /* that are neither zero nor part of a chunk */
-    bool has_too_many_streams;
+    uint64_t stray_bytes; /* outside the ring, neither zero nor part of a chunk */
+    uint64_t slot_memory;
+    bool is_past_limits;
     struct chunk schema;                    /* its offset is 0 if there is none */
     VECTOR(struct stream_chunks *) streams; /* by number; NULL for one without chunks */
     VECTOR(struct chunk) pieces;            /* of blobs */
@@ -71,6 +72,12 @@ static inline uint64_t chunk_padded_size(uint64_t size)
 static inline bool chunks_are_truncated(const struct chunk_index *index)
 {
     return index->file_size < index->header.written_end;
+}
+
+/* More than a kill can leave of a slot being set up: the remains of a chunk without its header. */
+static inline bool chunks_have_wreckage(const struct chunk_index *index)
+{
+    return index->stray_bytes > sizeof(struct chunk_header) + sizeof(struct slot_state);
 }
 
 /* Those that were ever begun, whether or not anything is left of them. */

@@ -83,10 +83,10 @@ bool find_unplaced_gap(const struct trace *trace, struct gap *gap)
 {
     const struct chunk_index *index = &trace->source.index;
     bool streams_are_lost = !index->live && chunks_lack_a_stream(index);
-    bool file_shows_loss = chunks_are_truncated(index) || index->header.write_error;
+    bool file_shows_loss = chunks_are_truncated(index) || index->header.write_error ||
+                           (!index->live && chunks_have_wreckage(index));
     *gap = (struct gap){cause_of_missing_chunk(index), 0};
-    return streams_are_lost || index->has_too_many_streams ||
-           (file_shows_loss && trace->gap_count == 0);
+    return streams_are_lost || index->is_past_limits || (file_shows_loss && trace->gap_count == 0);
 }
 
 void report_end(const struct trace *trace)
@@ -98,11 +98,11 @@ void report_end(const struct trace *trace)
         if (index->streams.items[i] && index->streams.items[i]->slot.cut_short)
             trace_warn(trace, "the times of the last calls before the cut are lost");
     }
-    if (index->has_too_many_streams)
-        trace_warn(trace, "streams past the limit of %d were left out", READ_MAX_STREAMS);
-    if (trace->source.ran_out_of_memory)
-        trace_warn(trace, "blocks past the limit of %d MiB in memory at once were left out",
-                   READ_MAX_STREAM_MEMORY >> 20);
+    if (index->is_past_limits)
+        trace_warn(trace,
+                   "records were left out: the limits are %d streams, %d MiB of their blocks at "
+                   "once, and %d open calls",
+                   READ_MAX_STREAMS, READ_MAX_STREAM_MEMORY >> 20, READ_MAX_OPEN_CALLS);
     if (index->live)
         trace_warn(trace, "the program is still running, so this is its trace so far");
 }

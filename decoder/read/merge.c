@@ -139,8 +139,10 @@ static inline bool read_enter(struct trace *trace, struct stream *stream, struct
     struct pooled_call *entered = pool_take(&trace->pool);
     struct call *call = &entered->call;
     call->parent = NULL;
-    if (thread->depth >= TRACE_MAX_DEPTH || trace->open_calls >= READ_MAX_OPEN_CALLS ||
+    bool has_room = trace->open_calls < READ_MAX_OPEN_CALLS;
+    if (!has_room || thread->depth >= TRACE_MAX_DEPTH ||
         !decode_enter(trace, stream, entered, thread->innermost)) {
+        trace->source.index.is_past_limits |= !has_room;
         pool_release(call);
         return give_up_block(stream);
     }

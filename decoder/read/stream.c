@@ -27,7 +27,7 @@ static bool reserve_memory(struct stream *stream, size_t size)
 {
     struct stream_source *source = stream->source;
     if (source->memory + size > READ_MAX_STREAM_MEMORY) {
-        source->ran_out_of_memory = true;
+        source->index.is_past_limits = true;
         return false;
     }
     source->memory += size;
@@ -98,7 +98,9 @@ static void load_block(struct stream *stream, const struct chunk *chunk)
         chunks_decompress(&source->index, chunk, stream->buffer)) {
         enter_block(stream, stream->buffer, size, chunk->header.records_size);
     } else {
-        open_gap(stream, source->index.live ? cause_of_missing_chunk(&source->index) : GAP_DAMAGED);
+        /* A live writer's ring can overwrite a block that has been indexed. */
+        bool was_live = source->index.live || source->follows;
+        open_gap(stream, was_live ? cause_of_missing_chunk(&source->index) : GAP_DAMAGED);
         leave_block(stream);
     }
 }
@@ -133,7 +135,10 @@ static void end_stream(struct stream *stream)
 {
     const struct slot_copy *slot = &stream->chunks->slot;
     const struct chunk_index *index = &stream->source->index;
-    if (!slot->block || slot->cut_short || slot->state.sequence + UINT64_C(1) < stream->sequence) {
+    bool may_be_outgrown =
+        !stream->slot_is_measured && (chunks_are_truncated(index) || chunks_have_wreckage(index));
+    if (!slot->block || slot->cut_short || may_be_outgrown ||
+        slot->state.sequence + UINT64_C(1) < stream->sequence) {
         enum gap_cause cause = cause_of_missing_chunk(index);
         open_gap(stream, cause == GAP_MAX_SIZE ? GAP_DAMAGED : cause);
     }

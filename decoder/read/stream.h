@@ -21,7 +21,6 @@ struct stream_source {
     bool follows;
     uint64_t memory;     /* that the streams hold */
     uint64_t bytes_read; /* of blocks and slots */
-    bool ran_out_of_memory;
 };
 
 struct stream {

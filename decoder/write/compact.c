@@ -105,11 +105,14 @@ static const char *rewrite(struct trace *trace, const struct run_end *end)
     struct trace_header header = index->header;
     header.stream_count = chunks_count_streams(index);
     header.flags |= TRACE_COMPACTED;
-    if (trace->is_incomplete || header.header_size != sizeof header)
-        return "its start is damaged";
+    if (header.header_size != sizeof header)
+        return "a later release wrote it";
+    /* Rewriting would remove the evidence. */
     if (chunks_are_truncated(index))
         return "it is truncated";
-    if (index->has_too_many_streams || header.stream_count >= READ_MAX_STREAMS)
+    if (trace->is_incomplete || chunks_have_wreckage(index))
+        return "it is damaged";
+    if (index->is_past_limits || header.stream_count >= READ_MAX_STREAMS)
         return "it has too many streams";
     uint64_t now = ticks_now(&header);
     uint64_t last = read_stream_ends(trace);
