@@ -18,3 +18,7 @@ foreach(source IN LISTS sources)
   add_test(NAME unit.${name} COMMAND unit_${name})
   set_tests_properties(unit.${name} PROPERTIES LABELS unit TIMEOUT ${TEST_TIME_LIMIT})
 endforeach()
+
+# It looks up its own lines, whatever the build type.
+target_compile_options(unit_symbols PRIVATE -g)
+target_link_options(unit_symbols PRIVATE -Wl,--build-id)
