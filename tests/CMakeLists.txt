@@ -7,6 +7,7 @@ add_subdirectory(programs)
 add_subdirectory(mock)
 add_subdirectory(api)
 add_subdirectory(unit)
+add_subdirectory(fuzz)
 
 # CTest lists the scenarios each time it starts, so a new one needs no new configuration.
 configure_file(harness/scenarios.cmake.in scenarios.cmake @ONLY)
