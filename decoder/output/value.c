@@ -112,6 +112,7 @@ static void walk_list(struct walk *walk, struct value_type type, size_t offset, 
     emit_end(walk, VALUE_LIST);
 }
 
+// NOLINTNEXTLINE(misc-no-recursion)
 static void walk_properties(struct walk *walk, unsigned group, size_t size, size_t stride)
 {
     emit_number(walk, VALUE_PROPERTIES, group, 0);
