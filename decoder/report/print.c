@@ -52,7 +52,7 @@ struct printer *printer_open(struct trace *trace, const struct print_options *op
     printer->options = options;
     printer->out = out;
     printer->symbols = symbols_open(trace);
-    printer->window = window_open(print_event, printer);
+    printer->window = window_open(trace, print_event, printer);
     if (options->json)
         printer->json = json_open(out);
     else

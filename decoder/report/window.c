@@ -2,9 +2,16 @@
 
 #include <stdlib.h>
 
+#include "decoder/report/lookahead.h"
 #include "decoder/support/memory.h"
 
-enum { MEMORY_LIMIT = 40 << 20, FIRST_CAPACITY = 16 };
+enum { MEMORY_LIMIT = 24 << 20, FIRST_CAPACITY = 16 };
+
+/* A call that left the ring while it was open. */
+struct departure {
+    const struct call *call;
+    bool is_given; /* whole, thanks to the lookahead */
+};
 
 struct window {
     window_consumer *consume;
@@ -15,15 +22,17 @@ struct window {
     /* An open call with nothing before or after it. Mostly its end comes next, so it is kept out of
      * the ring; the reader keeps it alive until then. */
     struct call *alone;
-    uint64_t weight;        /* of the notes and ended calls in the ring */
-    uint64_t last_given[2]; /* the index of the latest call, and callback, to leave the ring */
+    uint64_t weight; /* of the notes and ended calls in the ring */
+    struct lookahead *lookahead;
+    VECTOR(struct departure) departures;
 };
 
-struct window *window_open(window_consumer *consume, void *state)
+struct window *window_open(const struct trace *trace, window_consumer *consume, void *state)
 {
     struct window *window = allocate(1, sizeof *window);
     window->consume = consume;
     window->state = state;
+    window->lookahead = lookahead_open(trace);
     window->capacity = FIRST_CAPACITY;
     window->ring = allocate(window->capacity, sizeof *window->ring);
     return window;
@@ -65,6 +74,8 @@ void window_close(struct window *window)
 {
     while (window->count)
         drop_first(window);
+    lookahead_close(window->lookahead);
+    free(window->departures.items);
     free(window->ring);
     free(window);
 }
@@ -97,19 +108,29 @@ static bool is_open(const struct event *event)
     return event->kind == EVENT_ENTER && event->call->outcome == CALL_OPEN;
 }
 
+static void give_open_call(struct window *window, const struct event *entry)
+{
+    struct event end = *entry;
+    end.kind = EVENT_END;
+    end.call = lookahead_find_end(window->lookahead, entry->call);
+    *VECTOR_PUSH(window->departures) = (struct departure){entry->call, end.call != NULL};
+    window->consume(window->state, end.call ? &end : entry);
+    if (end.call)
+        call_release(end.call);
+}
+
 static void give_first(struct window *window)
 {
     struct event *event = held_at(window, 0);
-    if (event->kind == EVENT_ENTER) {
-        window->last_given[call_is_callback(event->call)] = event->call->index;
-        if (!is_open(event))
+    if (is_open(event)) {
+        give_open_call(window, event);
+    } else {
+        if (event->kind == EVENT_ENTER)
             event->kind = EVENT_END;
-    }
-    if (event->kind != EVENT_ENTER) {
         uint64_t weight = window->count > 1 ? weight_of(event) : window->weight;
         window->weight -= weight < window->weight ? weight : window->weight;
+        window->consume(window->state, event);
     }
-    window->consume(window->state, event);
     drop_first(window);
 }
 
@@ -134,12 +155,30 @@ static void hold_lone_call(struct window *window)
                                      .call = call});
 }
 
+/* Its call is NULL for one that is still in the ring. */
+static struct departure take_departure(struct window *window, const struct call *call)
+{
+    struct departure *departures = window->departures.items;
+    for (size_t i = 0; i < window->departures.count; i++) {
+        if (departures[i].call == call) {
+            struct departure found = departures[i];
+            departures[i] = departures[--window->departures.count];
+            return found;
+        }
+    }
+    return (struct departure){0};
+}
+
 static void add_to_ring(struct window *window, const struct event *event)
 {
     hold_lone_call(window);
+    struct departure departure = {0};
+    if (event->kind == EVENT_END)
+        departure = take_departure(window, event->call);
+    if (departure.is_given)
+        return;
     /* A call that was passed over takes a new place, where it ended. */
-    if (event->kind != EVENT_END ||
-        event->call->index <= window->last_given[call_is_callback(event->call)])
+    if (event->kind != EVENT_END || departure.call)
         hold(window, event);
     if (event->kind == EVENT_ENTER)
         return;

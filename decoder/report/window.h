@@ -1,5 +1,6 @@
 /* Puts events back in order of entry. A call is known in full only when it ends, so what follows it
- * waits here; past a fixed amount of memory, a call that is still open is passed over. */
+ * waits here. Past a fixed amount of memory its end is looked up ahead, and where that cannot be
+ * done it is passed over. */
 #ifndef DECODER_REPORT_WINDOW_H
 #define DECODER_REPORT_WINDOW_H
 
@@ -10,7 +11,7 @@ typedef void window_consumer(void *state, const struct event *event);
 
 struct window;
 
-struct window *window_open(window_consumer *consume, void *state);
+struct window *window_open(const struct trace *trace, window_consumer *consume, void *state);
 /* Gives out nothing more. */
 void window_close(struct window *window);
 

@@ -126,14 +126,18 @@ test_calls_come_in_index_order_though_they_end_in_another() {
     expect_trace t.cltrace 'calls | map(.index) == [range(1; length + 1)] and length > 1000'
 }
 
-test_a_waiting_thread_does_not_make_memory_grow() {
-    record_showcase 400000
-    (ulimit -d 150000 && cltrace print t.cltrace >all)
-    grep clWaitForEvents all >waits
-    expect_matches waits 'still running$'
-    expect_matches waits '= CL_SUCCESS'
-    expect_equal "$(grep -c clGetDeviceInfo all)" 400000
-    expect_equal "$(cltrace print --json t.cltrace | grep -c '"function":"clWaitForEvents"')" 1
+test_a_waiting_thread_costs_neither_memory_nor_order() {
+    record_showcase 300000
+    (ulimit -d 100000 && cltrace print t.cltrace >all)
+    expect_equal "$(awk '$3 ~ /^cl/ && $1 != ++count { exit } END { print count }' all)" 300009
+    expect_matches all 'clWaitForEvents.* = CL_SUCCESS'
+}
+
+test_threads_that_interrupt_each_other_keep_index_order() {
+    use_drivers pocl
+    expect_status 0 traced t.cltrace callstorm setarg 100000 8
+    cltrace print -e clSetKernelArg t.cltrace >all
+    expect_equal "$(awk '$3 ~ /^cl/ && $1 > last { last = $1; count++ } END { print count }' all)" 800000
 }
 
 wait_until() {
