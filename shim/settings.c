@@ -50,6 +50,7 @@ void settings_parse(void)
     settings.quiet = setting_switch(SETTING_quiet, false);
     settings.stacks = setting_switch(SETTING_stacks, false);
     settings.signals = setting_switch(SETTING_signals, true);
+    settings.queries = setting_switch(SETTING_queries, true);
 
     const char *size = texts[SETTING_max_size];
     if (size && (!setting_parse_size(size, &settings.max_size) ||

@@ -8,6 +8,7 @@ struct settings {
     bool quiet;
     bool stacks;
     bool signals;
+    bool queries;
     uint64_t max_size; /* 0 for none */
 };
 

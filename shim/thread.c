@@ -23,6 +23,7 @@ static void join_trace(struct thread *thread)
     thread->system_id = 0;
     thread->stream = NULL;
     thread->depth = 0;
+    thread->own_call = NULL;
     thread->is_loading = false;
 }
 

@@ -11,6 +11,7 @@ struct thread {
     struct pooled pooled;
     struct stream *stream;         /* NULL while a record is being written */
     const struct binding *binding; /* the thunk that the next wrapper was entered through */
+    struct call *own_call;         /* one that the shim itself is making */
     uint32_t generation;
     uint32_t number;
     uint32_t system_id;

@@ -1,5 +1,7 @@
 #include "shim/act/act.h"
 
+#include "shim/settings.h"
+
 const struct act *const acts[ACT_COUNT] = {
 #define ACT(name) &act_##name,
 #define RECORDER NULL,
@@ -9,6 +11,11 @@ const struct act *const acts[ACT_COUNT] = {
 };
 
 static bool is_on[ACT_COUNT];
+
+bool act_may_query(void)
+{
+    return settings.queries;
+}
 
 void acts_set_up(void)
 {

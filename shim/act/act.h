@@ -30,6 +30,9 @@ enum act_id {
 
 extern const struct act *const acts[ACT_COUNT];
 
+/* The `set_up` of an act that only asks the driver questions. */
+bool act_may_query(void);
+
 void acts_set_up(void);
 uint32_t acts_wanting(const struct api_function *function);
 

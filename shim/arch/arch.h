@@ -1,6 +1,6 @@
 /* What differs by processor. Each folder here has a `cpu.h` with
  *     ARCH_ID, arch_has_ticks(), arch_ticks(), arch_fp_state(), arch_fp_save_and_mask(),
- *     arch_fp_restore()
+ *     arch_fp_unmask(), arch_fp_restore()
  * a `signal_context.h` that reads and edits a ucontext, and the routines below in assembly. */
 #ifndef SHIM_ARCH_ARCH_H
 #define SHIM_ARCH_ARCH_H

@@ -6,14 +6,13 @@
 #include "shim/entry/binding.h"
 #include "shim/entry/library.h"
 #include "shim/entry/nesting.h"
+#include "shim/opencl.h"
 #include "shim/record/clock.h"
 #include "shim/record/contents.h"
 #include "shim/record/context.h"
 #include "shim/record/file.h"
 #include "shim/session.h"
 #include "shim/settings.h"
-
-enum { CL_INVALID_OPERATION_STATUS = -59 };
 
 int32_t call_status(const struct call *call)
 {
@@ -40,7 +39,7 @@ HOT_INLINE void invoke(struct call *call)
         call->result = api_invokers[call->function->id](call->target, call->words);
     } else {
         os_missing_function(call);
-        call_fail(call, CL_INVALID_OPERATION_STATUS);
+        call_fail(call, CL_INVALID_OPERATION);
     }
 }
 
@@ -113,7 +112,7 @@ static COLD bool prepare_to_enter(struct call *call)
 HOT_INLINE bool enter_quickly(struct call *call, uint64_t now)
 {
     struct thread *thread = call->thread;
-    if (!thread || thread->depth || settings.stacks)
+    if (!thread || thread->depth || thread->own_call || settings.stacks)
         return false;
     struct stream *stream = thread->stream;
     stream_take(thread);

@@ -2,6 +2,7 @@
 
 #include "shim/arch/arch.h"
 #include "shim/entry/binding.h"
+#include "shim/entry/nesting.h"
 #include "shim/record/note.h"
 #include "shim/session.h"
 
@@ -45,6 +46,7 @@ void library_register(const struct call *call)
             library->functions[id] = NULL;
         library->state = READY;
         NOTE_WRITE(library, [FIELD_library_entry_point] = field_number(entry));
+        os_note_installed_drivers(entry);
         return;
     }
 }
@@ -99,13 +101,55 @@ uint64_t library_call(struct library *library, enum function_id id, const uint64
                       uint64_t missing)
 {
     api_entry entry = library_function(library, id);
-    if (!entry)
+    struct thread *thread = thread_get();
+    if (!entry || !thread)
         return missing;
+    struct call call = {.seal = nesting_seal(&call),
+                        .function = &api_functions[id],
+                        .target = entry,
+                        .depth = thread->depth};
+    struct call *outer = thread->own_call;
+    thread->own_call = &call;
     struct os_errors errors = os_save_errors();
     struct arch_fp_environment environment;
     arch_fp_save_and_mask(&environment);
     uint64_t result = api_invokers[id](entry, words);
     arch_fp_restore(&environment);
     os_restore_errors(errors);
+    thread->own_call = outer;
     return result;
+}
+
+static bool query(struct library *library, enum function_id id, uint64_t object, uint64_t detail,
+                  uint32_t name, struct answer *answer)
+{
+    const size_t plain_parameter_count = 5;
+    uint64_t words[] = {object,
+                        detail,
+                        name,
+                        answer->size,
+                        WORD_OF(answer->bytes),
+                        answer->bytes ? 0 : WORD_OF(&answer->size)};
+    bool has_detail = api_functions[id].param_count > plain_parameter_count;
+    if (!has_detail)
+        words[1] = object;
+    return library_call(library, id, words + !has_detail, UINT32_MAX) == 0;
+}
+
+struct answer library_ask(struct library *library, enum function_id id, uint64_t object,
+                          uint64_t detail, uint32_t name)
+{
+    struct answer answer = {0};
+    if (query(library, id, object, detail, name, &answer) && answer.size > 0 &&
+        answer.size <= TRACE_MAX_CONTENT_SIZE && (answer.bytes = os_allocate(answer.size + 1)) &&
+        query(library, id, object, detail, name, &answer))
+        return answer;
+    answer_free(answer);
+    return (struct answer){0};
+}
+
+void answer_free(struct answer answer)
+{
+    if (answer.bytes)
+        os_free(answer.bytes, answer.size + 1);
 }

@@ -24,9 +24,26 @@ api_entry library_function(struct library *library, enum function_id id);
 uint64_t library_call(struct library *library, enum function_id id, const uint64_t *words,
                       uint64_t missing);
 
+/* Followed by a NUL; NULL and 0 if the query failed. */
+struct answer {
+    void *bytes;
+    size_t size;
+};
+
+/* Makes a clGet*Info query of any size. `detail` is for those that also take a device or index. */
+struct answer library_ask(struct library *library, enum function_id id, uint64_t object,
+                          uint64_t detail, uint32_t name);
+void answer_free(struct answer answer);
+
+static inline int32_t library_status(struct library *library, enum function_id id,
+                                     const uint64_t *words)
+{
+    return (int32_t)library_call(library, id, words, UINT32_MAX);
+}
+
 /* For a function that returns a status: LIBRARY_STATUS(library, clFlush, queue) */
 #define LIBRARY_STATUS(library, name, ...) \
-    ((int32_t)library_call(library, FN_##name, (const uint64_t[]){__VA_ARGS__}, UINT32_MAX))
+    library_status(library, FN_##name, (const uint64_t[]){__VA_ARGS__})
 #define WORD_OF(pointer) ((uint64_t)(uintptr_t)(pointer))
 
 #endif

@@ -24,10 +24,14 @@ static bool is_intact(const struct call *call, uintptr_t position)
 struct call *nesting_settle(struct thread *thread, uintptr_t here)
 {
     uintptr_t position = os_stack_position(thread, here);
+    if (thread->own_call && !is_intact(thread->own_call, position))
+        thread->own_call = NULL;
     uint32_t depth = thread->depth;
     while (depth && !is_intact(thread->open_calls[depth - 1], position))
         depth--;
     nesting_unwind(thread, depth);
+    if (thread->own_call && thread->own_call->depth == depth)
+        return thread->own_call;
     return depth ? thread->open_calls[depth - 1] : NULL;
 }
 

@@ -3,14 +3,9 @@
 #include <string.h>
 
 #include "shim/entry/library.h"
+#include "shim/opencl.h"
 
-enum { MAX_OBJECTS = 32, DEVICE_EXTENSIONS_WITH_VERSION = 0x1060 };
-static const uint64_t all_device_types = 0xffffffff;
-
-struct name_version {
-    uint32_t version;
-    char name[64];
-};
+enum { MAX_OBJECTS = 32 };
 
 static bool is_earlier_form(const struct api_function *row, const struct api_function *function)
 {
@@ -40,22 +35,15 @@ static const struct api_function *form_at(const struct api_function *function, u
 
 static uint32_t version_on_device(struct library *library, uintptr_t device, const char *extension)
 {
-    size_t size = 0;
-    if (LIBRARY_STATUS(library, clGetDeviceInfo, device, DEVICE_EXTENSIONS_WITH_VERSION, 0, 0,
-                       WORD_OF(&size)))
-        return 0;
-    struct name_version *listed = os_allocate(size);
-    if (!listed)
-        return 0;
+    struct answer answer =
+        library_ask(library, FN_clGetDeviceInfo, device, 0, CL_DEVICE_EXTENSIONS_WITH_VERSION);
+    const cl_name_version *listed = answer.bytes;
     uint32_t version = 0;
-    if (!LIBRARY_STATUS(library, clGetDeviceInfo, device, DEVICE_EXTENSIONS_WITH_VERSION, size,
-                        WORD_OF(listed), 0)) {
-        for (size_t i = 0; i < size / sizeof *listed; i++) {
-            if (strncmp(listed[i].name, extension, sizeof listed[i].name) == 0)
-                version = listed[i].version;
-        }
+    for (size_t i = 0; i < answer.size / sizeof *listed; i++) {
+        if (strncmp(listed[i].name, extension, sizeof listed[i].name) == 0)
+            version = listed[i].version;
     }
-    os_free(listed, size);
+    answer_free(answer);
     return version;
 }
 
@@ -64,7 +52,7 @@ static uint32_t version_on_platform(struct library *library, uintptr_t platform,
 {
     uintptr_t devices[MAX_OBJECTS] = {0};
     uint32_t version = 0;
-    if (LIBRARY_STATUS(library, clGetDeviceIDs, platform, all_device_types, MAX_OBJECTS,
+    if (LIBRARY_STATUS(library, clGetDeviceIDs, platform, CL_DEVICE_TYPE_ALL, MAX_OBJECTS,
                        WORD_OF(devices), 0))
         return 0;
     for (size_t i = 0; i < MAX_OBJECTS && devices[i] && !version; i++)

@@ -71,6 +71,8 @@ void os_watch_forks(void);
 /* Watching for faults, exits and modules: once a trace, then every so often. */
 void os_watch_start(void);
 void os_watch_refresh(void);
+/* Notes the list of drivers that the loader at this address will read. */
+void os_note_installed_drivers(uintptr_t loader);
 /* Ends the thread's load_start note. */
 void os_load_ended(struct thread *thread);
 

@@ -25,7 +25,8 @@ static uint8_t *put_field(struct stream *stream, uint8_t *out, struct field fiel
 /* Without these the calls that a size limit keeps could not be explained. */
 static bool is_lasting(enum note_kind kind)
 {
-    return kind == NOTE_process || kind == NOTE_module || kind == NOTE_library;
+    return kind == NOTE_process || kind == NOTE_module || kind == NOTE_library ||
+           kind == NOTE_platform_facts || kind == NOTE_device_facts;
 }
 
 void note_write(enum note_kind kind, const struct field *fields, size_t count)

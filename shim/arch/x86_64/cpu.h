@@ -48,6 +48,16 @@ static inline void arch_fp_save_and_mask(struct arch_fp_environment *saved)
     __asm__ volatile("ldmxcsr %0" : : "m"(masked));
 }
 
+/* Invalid, zero-divide and overflow, as Free Pascal has them. Follows arch_fp_save_and_mask. */
+static inline void arch_fp_unmask(const struct arch_fp_environment *saved)
+{
+    const uint32_t traps = 0x0d, all_six = 0x3f, sse_masks_shift = 7;
+    uint16_t control = (uint16_t)((saved->x87[0] | all_six) & ~traps);
+    uint32_t mxcsr = (saved->mxcsr & ~all_six & ~(all_six << sse_masks_shift)) |
+                     (all_six & ~traps) << sse_masks_shift;
+    __asm__ volatile("fldcw %0; ldmxcsr %1" : : "m"(control), "m"(mxcsr));
+}
+
 static inline void arch_fp_restore(const struct arch_fp_environment *saved)
 {
     __asm__ volatile("fnclex; fldenv %0; ldmxcsr %1" : : "m"(saved->x87), "m"(saved->mxcsr));

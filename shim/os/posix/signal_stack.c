@@ -40,7 +40,7 @@ void os_thread_watch(struct thread *thread)
     if (settings.signals && NEXT(sigaltstack)(NULL, &present) == 0 &&
         (present.ss_flags & SS_DISABLE) && allocate(thread))
         NEXT(sigaltstack)
-        (&(stack_t){.ss_sp = thread->os.signal_stack, .ss_size = STACK_SIZE}, NULL);
+    (&(stack_t){.ss_sp = thread->os.signal_stack, .ss_size = STACK_SIZE}, NULL);
 }
 
 void signal_stack_remove(struct thread *thread)
