@@ -5,7 +5,6 @@
 #include "cltrace/hash.h"
 #include "decoder/diff/align.h"
 #include "decoder/diff/meaning.h"
-#include "decoder/output/value_text.h"
 
 struct pieces {
     VECTOR(struct line) lines;
@@ -14,7 +13,7 @@ struct pieces {
 
 static struct pieces split(const char *text, unsigned side, const char *separator)
 {
-    struct pieces pieces = {0};
+    struct pieces pieces = {.lines = {allocate(1, sizeof(struct line)), 0, 1}};
     while (*text) {
         size_t size = strcspn(text, separator);
         uint32_t hash = trace_checksum(text, size);
@@ -70,7 +69,7 @@ bool compare_texts(struct call *const calls[2], unsigned position, struct text_d
     for (unsigned side = 0; side < 2; side++) {
         size_t size;
         result->texts[side] = joined_text(calls[side], position, &size);
-        is_long |= size > TEXT_DEFAULT_LIMIT;
+        is_long |= size > SHORT_TEXT;
         has_lines |= strchr(result->texts[side], '\n') != NULL;
     }
     has_lines |= calls[0]->function->params[position].form == FORM_LIST;

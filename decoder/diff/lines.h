@@ -5,6 +5,8 @@
 #include "decoder/read/call.h"
 #include "decoder/support/memory.h"
 
+enum { SHORT_TEXT = 200 };
+
 /* A line that only one side has. */
 struct line {
     unsigned side;

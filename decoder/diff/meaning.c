@@ -268,7 +268,7 @@ static void take_answer(struct interpreter *interpreter, const struct call *call
     const struct api_param *param = &call->function->params[position];
     const struct arg *arg = &call->args[position];
     struct meaning *meaning = &interpreter->meaning;
-    if (arg->state == CONTENT_PRESENT && (unstable || arg->size == call->args[param->count].word))
+    if (arg->state == CONTENT_PRESENT)
         meaning->sets.fitted |= 1U << param->count;
     if (unstable)
         return;

@@ -20,7 +20,7 @@ struct position_sets {
     uint32_t pointed; /* addresses and outputs that are not NULL */
     uint32_t outputs;
     uint32_t texts;  /* sources, options and names */
-    uint32_t fitted; /* sizes that only follow from an answer or from the width of a pointer */
+    uint32_t fitted; /* sizes that only had to hold an answer or a pointer, and did */
 };
 
 struct meaning {

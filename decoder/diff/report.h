@@ -12,6 +12,9 @@ void write_diff_json(struct writer *out, const struct diff *diff);
 void write_subject(struct writer *out, const struct call *call);
 /* What kind of difference it is, in a few words. */
 void write_headline(struct writer *out, const struct difference *difference);
+/* The status, or the fault that stopped the call, and the exceptions that it raised. */
+void write_result(struct writer *out, const struct digest *digest, const struct call *call,
+                  uint32_t step);
 /* One side of a difference in FP state or status. */
 void write_side(struct writer *out, const struct diff *diff, const struct difference *difference,
                 unsigned side);

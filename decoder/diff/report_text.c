@@ -63,8 +63,9 @@ static void write_words(struct writer *out, const struct text_difference *text, 
     for (unsigned side = 0; side < 2; side++) {
         size_t count = 0;
         start_side(out, side);
+        write_text(out, "words of ");
         write_escaped_text(out, name);
-        write_text(out, " alone has:");
+        write_text(out, " only here:");
         for (size_t i = 0; i < text->lines.count; i++) {
             const struct line *word = &text->lines.items[i];
             if (word->side == side && word->size && count++ < SHOWN_WORDS) {
@@ -74,7 +75,7 @@ static void write_words(struct writer *out, const struct text_difference *text, 
         }
         if (count > SHOWN_WORDS)
             write_format(out, " and %zu more", count - SHOWN_WORDS);
-        write_text(out, count ? "\n" : " nothing\n");
+        write_text(out, count ? "\n" : " none\n");
     }
 }
 
@@ -104,7 +105,7 @@ static void write_values(struct writer *out, const struct diff *diff,
             write_text(out, left == positions ? "" : ", ");
             write_escaped_text(out, position_name(call, position));
             write_char(out, '=');
-            write_argument(out, call, position, TEXT_DEFAULT_LIMIT);
+            write_argument(out, call, position, SHORT_TEXT);
         }
         write_own_name(out, &diff->sides[side].surroundings.installation,
                        difference->objects[side]);
@@ -163,7 +164,8 @@ static void write_paired(struct writer *out, const struct diff *diff,
     }
 }
 
-static void write_unpaired(struct writer *out, const struct difference *difference)
+static void write_unpaired(struct writer *out, const struct diff *diff,
+                           const struct difference *difference)
 {
     write_style(out, STYLE_STRONG);
     write_headline(out, difference);
@@ -186,7 +188,7 @@ static void write_unpaired(struct writer *out, const struct difference *differen
         } else {
             write_call(out, call, UNPAIRED_LIMIT);
             write_text(out, " = ");
-            write_outcome(out, call);
+            write_result(out, &diff->sides[difference->side], call, difference->steps[i]);
         }
         write_char(out, '\n');
     }
@@ -202,7 +204,7 @@ static void write_differences(struct writer *out, const struct diff *diff, bool 
             continue;
         write_char(out, '\n');
         if (is_unpaired(difference))
-            write_unpaired(out, difference);
+            write_unpaired(out, diff, difference);
         else
             write_paired(out, diff, difference);
     }
@@ -215,10 +217,15 @@ static void write_change(struct writer *out, const struct change *change)
     write_format(out, "%s%s", change->subject, *change->name ? " " : "");
     write_escaped_text(out, change->name);
     write_style(out, STYLE_PLAIN);
-    write_text(out, " differs\n");
+    if (change->values[0] && change->values[1])
+        write_text(out, " differs\n");
+    else
+        write_format(out, " is only in %c\n", change->values[0] ? 'A' : 'B');
     for (unsigned side = 0; side < 2; side++) {
+        if (!change->values[side])
+            continue;
         start_side(out, side);
-        write_escaped_text(out, change->values[side] ? change->values[side] : "(none)");
+        write_escaped_text(out, change->values[side]);
         write_char(out, '\n');
     }
 }

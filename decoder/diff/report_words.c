@@ -78,8 +78,8 @@ static void write_control(struct writer *out, enum trace_arch arch, uint64_t sta
     write_fp_control(out, arch, state);
 }
 
-static void write_result(struct writer *out, const struct digest *digest, const struct call *call,
-                         uint32_t step)
+void write_result(struct writer *out, const struct digest *digest, const struct call *call,
+                  uint32_t step)
 {
     const struct crash *crash = digest_crash(digest, step);
     if (crash) {

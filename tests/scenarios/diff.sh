@@ -2,7 +2,7 @@
 # cltrace diff, on real drivers.
 
 expect_no_difference() {
-    expect_status 0 cltrace diff "${1:-a.cltrace}" "${2:-b.cltrace}"
+    expect_status 0 cltrace diff a.cltrace b.cltrace
     expect_empty stdout
 }
 
@@ -129,6 +129,24 @@ test_threads_are_matched_by_their_objects() {
 test_jobs_shared_out_differently_are_no_difference() {
     record_variants pool 'pool uneven extra-call'
     expect_differences 'map([.kind, .function]) == [["only-b", "clFlush"]]'
+}
+
+test_a_call_that_changes_control_bits_comes_before_the_calls_that_inherit_them() {
+    require_x86
+    use_drivers mock
+    capture traced a.cltrace twin_gcc
+    MOCK_FAULT=clobber capture traced b.cltrace twin_gcc
+    expect_differences 'map([.kind, .function]) ==
+        [["fp-state", "clCreateContext"], ["fp-state", "clCreateCommandQueue"]]'
+    expect_differences '.[0].in_b.text | test("changed to .*flush-to-zero")'
+}
+
+test_a_raised_exception_is_told_from_control_bits() {
+    require_x86
+    use_drivers mock
+    capture traced a.cltrace twin_gcc
+    MOCK_FAULT=init-sse capture traced b.cltrace twin_gcc
+    expect_differences 'map([.kind, .a, .in_b.text]) == [["fp-state", 1, "raised zero-divide"]]'
 }
 
 test_the_exit_status_is_compared() {
