@@ -73,23 +73,6 @@ static void observe_module(struct installation *installation, const struct modul
     }
 }
 
-static void observe_note(struct installation *installation, const struct trace *trace,
-                         const struct note *note)
-{
-    const struct field *fields = note->fields;
-    if (note->kind == NOTE_library)
-        observe_library(installation,
-                        trace_find_module(trace, fields[FIELD_library_entry_point].number));
-    else if (note->kind == NOTE_load_start)
-        observe_load_start(installation,
-                           trace_find_module(trace, fields[FIELD_load_start_caller].number),
-                           &fields[FIELD_load_start_name]);
-    else if (note->kind == NOTE_load_end)
-        observe_load_end(installation, fields);
-    else if (note->kind == NOTE_module)
-        observe_module(installation, trace_find_module(trace, fields[FIELD_module_start].number));
-}
-
 /* NULL for a null handle or a full list. */
 static struct described *describe(struct installation *installation, struct handle handle)
 {
@@ -103,6 +86,43 @@ static struct described *describe(struct installation *installation, struct hand
     struct described *added = VECTOR_PUSH(*list);
     *added = (struct described){.handle = handle};
     return added;
+}
+
+static void learn(struct described *object, enum answer answer, const char *text)
+{
+    if (object && !object->answers[answer] && *text)
+        object->answers[answer] = duplicate(text, strlen(text));
+}
+
+/* Both kinds of facts name their fields as the answers are named. */
+static void observe_facts(struct installation *installation, const struct note *note)
+{
+    struct described *object = describe(installation, note->fields[0].handle);
+    for (unsigned i = 0; i < note->layout->field_count; i++)
+        for (enum answer answer = 0; answer < ANSWER_COUNT; answer++)
+            if (strcmp(note->layout->fields[i].name, answers[answer].name) == 0)
+                learn(object, answer, note->fields[i].text);
+    if (object && note->kind == NOTE_device_facts && !object->platform.number)
+        object->platform = note->fields[FIELD_device_facts_platform].handle;
+}
+
+static void observe_note(struct installation *installation, const struct trace *trace,
+                         const struct note *note)
+{
+    const struct field *fields = note->fields;
+    if (note->kind == NOTE_library)
+        observe_library(installation,
+                        trace_find_module(trace, fields[FIELD_library_entry_point].number));
+    else if (note->kind == NOTE_load_start)
+        observe_load_start(installation,
+                           trace_find_module(trace, fields[FIELD_load_start_caller].number),
+                           &fields[FIELD_load_start_name]);
+    else if (note->kind == NOTE_load_end)
+        observe_load_end(installation, fields);
+    else if (note->kind == NOTE_platform_facts || note->kind == NOTE_device_facts)
+        observe_facts(installation, note);
+    else if (note->kind == NOTE_module)
+        observe_module(installation, trace_find_module(trace, fields[FIELD_module_start].number));
 }
 
 static void observe_listing(struct installation *installation, const struct arg *listed,
@@ -123,12 +143,9 @@ static void observe_answer(struct installation *installation, const struct call 
                                       call->args[ARG_clGetDeviceInfo_param_name].word);
     const char *text = arg_text(&call->args[ARG_clGetDeviceInfo_param_value]);
     for (enum answer answer = 0; query && text && answer < ANSWER_COUNT; answer++) {
-        if (strcmp(answers[answer].queries[is_device], query) != 0)
-            continue;
-        struct described *object =
-            describe(installation, call->args[ARG_clGetDeviceInfo_device].handle);
-        if (object && !object->answers[answer])
-            object->answers[answer] = duplicate(text, strlen(text));
+        if (strcmp(answers[answer].queries[is_device], query) == 0)
+            learn(describe(installation, call->args[ARG_clGetDeviceInfo_device].handle), answer,
+                  text);
     }
 }
 

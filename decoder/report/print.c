@@ -72,23 +72,29 @@ void printer_close(struct printer *printer)
     free(printer);
 }
 
-static bool is_bookkeeping(const struct note *note)
+static bool reports_an_error(const struct note *note)
+{
+    for (unsigned i = 0; i < note->layout->field_count; i++)
+        if (note->fields[i].size && strcmp(note->layout->fields[i].name, "error") == 0)
+            return true;
+    return false;
+}
+
+/* The rest is bookkeeping, which would push a crash off the screen. */
+static bool is_news(const struct note *note)
 {
     switch (note->kind) {
-    case NOTE_process:
-    case NOTE_module:
-    case NOTE_library:
-    case NOTE_unwound:
-    case NOTE_thread_start:
-    case NOTE_thread_end:
-    case NOTE_signal_handler:
-    case NOTE_load_start:
-    case NOTE_exit_start:
+    case NOTE_fault_handled:
+    case NOTE_exit:
+    case NOTE_run_end:
+    case NOTE_forked:
+    case NOTE_untraced:
+    case NOTE_missing_function:
+    case NOTE_injected:
+    case NOTE_build_log:
         return true;
-    case NOTE_load_end:
-        return note->fields[FIELD_load_end_error].size == 0;
     default:
-        return false;
+        return reports_an_error(note);
     }
 }
 
@@ -96,7 +102,7 @@ static bool takes_note(const struct print_options *options, const struct note *n
 {
     if (options->all_notes || note->kind == NOTE_fault)
         return true;
-    return !options->filter.is_active && (options->json || !is_bookkeeping(note));
+    return !options->filter.is_active && (options->json || is_news(note));
 }
 
 /* A callback's place in a range is that of the latest call, which has moved on by its end. */

@@ -8,7 +8,13 @@
 #include "decoder/output/units.h"
 #include "decoder/output/value_text.h"
 
-enum { WIDEST_PADDED = 10000, DETAIL_INDENT = 11, TIME_WIDTH = 11, REMEMBERED_THREADS = 4096 };
+enum {
+    WIDEST_PADDED = 10000,
+    DETAIL_INDENT = 11,
+    TIME_WIDTH = 11,
+    REMEMBERED_THREADS = 4096,
+    SHOWN_LOG_LINES = 12
+};
 
 struct shown_fp {
     uint32_t thread;
@@ -222,6 +228,27 @@ static void print_run_end(struct writer *out, const struct event *event)
     ending_free(&ending);
 }
 
+static void print_build_log(const struct text_printer *printer, const struct field *fields)
+{
+    struct writer *out = printer->out;
+    write_styled(out, STYLE_WARNING, "build log of ");
+    write_handle(out, fields[FIELD_build_log_program].handle);
+    write_text(out, " on ");
+    write_handle(out, fields[FIELD_build_log_device].handle);
+    const char *line = fields[FIELD_build_log_log].text;
+    for (size_t shown = 0; *line; shown++) {
+        write_char(out, '\n');
+        write_spaces(out, printer->indent);
+        if (shown == SHOWN_LOG_LINES && !printer->options->whole) {
+            write_text(out, "('cltrace print --whole' shows the rest)");
+            return;
+        }
+        size_t length = strcspn(line, "\r\n");
+        write_escaped(out, line, length);
+        line += length + strspn(line + length, "\r\n");
+    }
+}
+
 static void print_note_stacks(const struct text_printer *printer, const struct note *note)
 {
     struct backtrace backtrace;
@@ -244,6 +271,8 @@ static void print_note(struct text_printer *printer, const struct event *event)
                     note->fields[FIELD_fault_handled_pc].number);
     else if (note->kind == NOTE_exit)
         print_exit(printer, event);
+    else if (note->kind == NOTE_build_log)
+        print_build_log(printer, note->fields);
     else if (note->kind == NOTE_run_end)
         print_run_end(printer->out, event);
     else

@@ -20,7 +20,7 @@ test_describes_the_program_and_what_it_met() {
     expect_status 0 cltrace info --json t.cltrace
     expect_json stdout '.program == "twin_gcc" and .arguments[1] == "Portable Computing"
         and .platforms[0].name == "Portable Computing Language" and .threads == 1 and .calls == 18
-        and .complete and .size > 0 and (.drivers | length == 1)'
+        and (.devices[0].driver_version | length > 0) and .complete and .size > 0 and (.drivers | length == 1)'
     expect_ending "exited with status 0$" '. == {how: "exit", status: 0, unfinished: []}'
 }
 

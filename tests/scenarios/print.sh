@@ -60,6 +60,14 @@ test_an_answer_is_not_cut_like_a_source() {
     expect_matches stdout 'CL_DEVICE_EXTENSIONS,.*=>"[a-z0-9_ ]{200,}",'
 }
 
+test_a_failed_build_is_followed_by_its_log() {
+    use_drivers pocl
+    expect_status 3 traced t.cltrace mistakes comma-fails
+    expect_status 0 cltrace print t.cltrace
+    expect_contains stdout "build log of program#1 on device#1"
+    expect_matches stdout '^ {11}.*error: '
+}
+
 test_control_characters_never_come_out_raw() {
     record_showcase
     expect_status 0 cltrace print t.cltrace
