@@ -70,7 +70,7 @@ test_no_loader() {
 test_a_place_where_no_trace_can_be_created() {
     expect_status 2 cltrace run -o '%p-absent/a.cltrace' twin_gcc
     expect_contains stderr "nothing was recorded: no folder matches $PWD/%p-absent/"
-    (ulimit -f 0 && cltrace run twin_gcc 2>&1 || true) | cat >messages
+    (ulimit -f 0 && ! cltrace run twin_gcc 2>&1) | cat >messages
     expect_contains messages "nothing was recorded: the file size limit"
 }
 
