@@ -359,7 +359,8 @@ const struct meaning *interpret(struct interpreter *interpreter, const struct ca
         return NULL;
     bool unstable = question && is_unstable(question);
     struct meaning *meaning = &interpreter->meaning;
-    meaning->key = (uint32_t)plan->name_hash;
+    /* Some extension functions have had two signatures. */
+    meaning->key = (uint32_t)plan->name_hash + call->function->param_count;
     meaning->sets = (struct position_sets){.outputs = plan->outputs};
     meaning->mentions.count = 0;
     for (unsigned i = 0; i < call->function->param_count; i++)
