@@ -82,6 +82,18 @@ static char *readable_name(const char *symbol)
     return demangled;
 }
 
+/* dwfl_module_getsrc gives code without lines those of its neighbour, and needs .debug_aranges,
+ * which clang does not write. */
+static Dwarf_Line *find_line(Dwfl_Module *module, uint64_t offset)
+{
+    Dwarf_Addr bias = 0;
+    for (Dwarf_Die *unit = NULL; (unit = dwfl_module_nextcu(module, unit, &bias));) {
+        if (dwarf_haspc(unit, offset - bias) > 0)
+            return dwarf_getsrc_die(unit, offset - bias);
+    }
+    return NULL;
+}
+
 void debug_info_describe(struct debug_info *info, uint64_t offset, struct symbol *symbol)
 {
     GElf_Off inside = 0;
@@ -93,10 +105,10 @@ void debug_info_describe(struct debug_info *info, uint64_t offset, struct symbol
         symbol->function = readable_name(name);
         symbol->function_offset = inside;
     }
-    Dwfl_Line *line = dwfl_module_getsrc(info->module, offset);
+    Dwarf_Line *line = find_line(info->module, offset);
     int number = 0;
-    const char *file = line ? dwfl_lineinfo(line, NULL, &number, NULL, NULL, NULL) : NULL;
-    if (file && number > 0) {
+    const char *file = line ? dwarf_linesrc(line, NULL, NULL) : NULL;
+    if (file && dwarf_lineno(line, &number) == 0 && number > 0) {
         symbol->file = file;
         symbol->line = (unsigned)number;
     }
