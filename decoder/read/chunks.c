@@ -18,6 +18,10 @@ static const uint8_t *view(struct chunk_index *index, uint64_t offset, size_t si
     if (offset + size > index->file_size)
         return NULL;
     if (offset < index->in_window.start || offset + size > index->in_window.end) {
+        if (size + READ_AHEAD > index->window_size) {
+            index->window_size = 2 * size + READ_AHEAD;
+            index->window = reallocate(index->window, index->window_size, 1);
+        }
         size_t count = file_read_at(index->file, offset, index->window, size + READ_AHEAD);
         index->in_window = (struct file_range){offset, offset + count};
         if (count < size)
@@ -305,7 +309,6 @@ void chunks_open(struct chunk_index *index, int file, const struct trace_header 
         .file = file,
         .header = *header,
         .scanned_end = header->header_size,
-        .window = reallocate(NULL, CHUNK_MAX_SIZE + READ_AHEAD, 1),
         .decompressor = ZSTD_createDCtx(),
     };
     word_map_init(&index->piece_positions);

@@ -47,6 +47,7 @@ struct chunk_index {
     uint64_t scanned_end;
     VECTOR(struct file_range) holes; /* which a live writer may yet fill */
     uint8_t *window;
+    size_t window_size;
     struct file_range in_window;
     ZSTD_DCtx *decompressor;
 };

@@ -314,9 +314,10 @@ bool trace_next(struct trace *trace, struct event *event)
     pool_release(trace->ended);
     trace->ended = NULL;
     for (;;) {
-        struct stream *stream = trace->due.count ? trace->due.items[0] : NULL;
-        if (stream && !stream->has_gap && !stream->thread_is_new && !trace->unwinding.is_due) {
-            if (read_record(trace, stream, event))
+        struct stream *const *due = trace->due.items;
+        if (trace->due.count && !due[0]->has_gap && !due[0]->thread_is_new &&
+            !trace->unwinding.is_due) {
+            if (read_record(trace, due[0], event))
                 return true;
         } else if (trace->phase == PHASE_ENDING_CALLS && trace->unfinished.count == 0) {
             return false;
