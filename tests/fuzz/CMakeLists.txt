@@ -1,5 +1,5 @@
 # Always compiled, so that it keeps up with the reports. Only tools/fuzz links it.
-add_library(fuzz_objects OBJECT fuzz_trace.c plain.c)
+add_library(fuzz_objects OBJECT fuzz_trace.c hostile_symbols.c plain.c)
 target_link_libraries(fuzz_objects PUBLIC cltrace_decoder)
 cltrace_strict_warnings(fuzz_objects)
 
