@@ -53,5 +53,7 @@ void clock_calibrate(struct trace_header *header)
 uint64_t clock_ticks_per_millisecond(const struct trace_header *header)
 {
     const uint64_t millisecond = 1000000 * one_ns_per_tick;
-    return millisecond / __atomic_load_n(&header->ns_per_tick, __ATOMIC_RELAXED);
+    uint64_t rate = __atomic_load_n(&header->ns_per_tick, __ATOMIC_RELAXED);
+    /* The header reads as zeros once someone has emptied the file. */
+    return millisecond / (rate ? rate : one_ns_per_tick);
 }

@@ -42,6 +42,7 @@ add_dependencies(demo_programs program_twin_gcc program_libmock)
 enable_language(CXX)
 add_test_program(devices110 devices.cpp -DMINIMUM=110)
 add_test_program(devices120 devices.cpp -DMINIMUM=120)
+add_test_program(throwing throwing.cpp)
 
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
   include(x86.cmake)

@@ -52,6 +52,8 @@ static void begin_quiet(struct quiet *quiet)
     sigset_t all;
     quiet->saved_errno = errno;
     sigfillset(&all);
+    /* A blocked one kills, and the trace's mappings raise it if the file is emptied. */
+    sigdelset(&all, SIGBUS);
     pthread_sigmask(SIG_BLOCK, &all, &quiet->mask);
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &quiet->cancel_state);
 }

@@ -8,6 +8,7 @@
 #include "shim/os/posix/fault.h"
 #include "shim/os/posix/linker.h"
 #include "shim/os/posix/signal_stack.h"
+#include "shim/os/posix/trace_file.h"
 #include "shim/record/note.h"
 #include "shim/session.h"
 #include "signal_context.h"
@@ -186,6 +187,8 @@ static void on_signal(const struct disposition *disposition, int number, siginfo
         resume_at(context, (uintptr_t)arch_touch_failed);
         return;
     }
+    if (number == SIGBUS && info->si_code > 0 && trace_file_recover((uintptr_t)info->si_addr))
+        return;
     bool is_fatal = is_default || (fault_exhausted_stack(number, info, context) &&
                                    lacks_a_stack(disposition, context));
     bool is_recorded =

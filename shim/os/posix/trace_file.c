@@ -19,6 +19,11 @@ static char trace_path[OS_PATH_SIZE];
 static struct stat trace_identity;
 static atomic_int trace_descriptor = -1;
 
+enum { MAX_MAPPINGS = 1 << 14 };
+static struct address_range mappings[MAX_MAPPINGS];
+static atomic_uint mapping_count;
+static atomic_bool is_truncated;
+
 /* So that the program's own files get the numbers that they get untraced. */
 static int move_out_of_the_way(int descriptor)
 {
@@ -64,11 +69,29 @@ void trace_file_disown(void)
     int descriptor = atomic_exchange(&trace_descriptor, -1);
     if (is_the_trace(descriptor))
         close(descriptor);
+    mapping_count = 0;
+    is_truncated = false;
+}
+
+bool trace_file_recover(uintptr_t address)
+{
+    for (size_t i = 0; i < mapping_count && i < MAX_MAPPINGS; i++) {
+        struct address_range range = mappings[i];
+        if (!range_holds(range, address))
+            continue;
+        if (!atomic_exchange(&is_truncated, true))
+            os_message("%s was cut short during the run; nothing more is recorded", trace_path);
+        return mmap((void *)range.start, range.end - range.start, PROT_READ | PROT_WRITE,
+                    MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0) != MAP_FAILED;
+    }
+    return false;
 }
 
 enum trace_write_error os_file_write(uint64_t offset, const void *bytes, size_t size)
 {
     struct rlimit limit;
+    if (is_truncated)
+        return WRITE_OK;
     /* Asked first, since writing past the limit raises SIGXFSZ. */
     if (getrlimit(RLIMIT_FSIZE, &limit) == 0 && offset + size > limit.rlim_cur)
         return WRITE_FILE_LIMIT;
@@ -93,6 +116,9 @@ void *os_file_map(uint64_t offset, size_t size)
     if (mapping == MAP_FAILED)
         return NULL;
     madvise(mapping, lead + size, MADV_DONTFORK);
+    size_t i = mapping_count++;
+    if (i < MAX_MAPPINGS)
+        mappings[i] = (struct address_range){(uintptr_t)mapping, (uintptr_t)mapping + lead + size};
     return mapping + lead;
 }
 

@@ -1,0 +1,102 @@
+/* Faults under handlers that are set and chained in awkward ways. */
+#include <signal.h>
+#include <sys/mman.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "marks.h"
+#include "modes.h"
+
+struct kernel_action {
+    void (*handler)(int, siginfo_t *, void *);
+    unsigned long flags;
+    void (*restorer)(void);
+    unsigned char mask[8];
+};
+
+static struct kernel_action saved;
+
+static void say(const char *line)
+{
+    REQUIRE(write(STDOUT_FILENO, line, strlen(line)) > 0);
+}
+
+static void first_handler(int number, siginfo_t *info, void *context)
+{
+    say("first\n");
+    _exit(7);
+}
+
+static void chaining_handler(int number, siginfo_t *info, void *context)
+{
+    say("chaining\n");
+    saved.handler(number, info, context);
+}
+
+static void handle(void (*handler)(int, siginfo_t *, void *), int flags)
+{
+    sigaction(SIGSEGV, &(struct sigaction){.sa_sigaction = handler, .sa_flags = SA_SIGINFO | flags},
+              NULL);
+}
+
+static void raw_chain(char **arguments)
+{
+    handle(first_handler, 0);
+    mark(1);
+    syscall(SYS_rt_sigaction, SIGSEGV, NULL, &saved, sizeof saved.mask);
+    struct kernel_action action = saved;
+    action.handler = chaining_handler;
+    syscall(SYS_rt_sigaction, SIGSEGV, &action, NULL, sizeof saved.mask);
+    fault_in_a_call();
+}
+
+static int recurse(volatile char *caller) // NOLINT(misc-no-recursion)
+{
+    volatile char frame[256] = {1};
+    return caller[0] ? recurse(frame) + frame[0] : 0;
+}
+
+/* Without a stack of its own the handler cannot run. */
+static void overflow(char **arguments)
+{
+    static char stack[16 * 1024];
+    if (arguments[0])
+        sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = sizeof stack}, NULL);
+    handle(first_handler, SA_ONSTACK);
+    mark(1);
+    recurse("x");
+}
+
+static void unprotect(int number, siginfo_t *info, void *context)
+{
+    mprotect(info->si_addr, 1, PROT_READ | PROT_WRITE);
+}
+
+static void on_purpose(char **arguments)
+{
+    volatile char *page = mmap(NULL, 1, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    handle(unprotect, 0);
+    for (int i = 0; i < 2000; i++) {
+        mark(1);
+        mprotect((void *)page, 1, PROT_NONE);
+        *page = 1;
+    }
+    signal(SIGSEGV, SIG_DFL);
+    fault_in_a_call();
+}
+
+static void null_call(char **arguments)
+{
+    static void *empty_table[256];
+    void **object = empty_table;
+    clFinish((cl_command_queue)&object);
+}
+
+int main(int argc, char **argv)
+{
+    static const struct mode modes[] = {
+        {"raw-chain", raw_chain}, {"overflow", overflow}, {"on-purpose", on_purpose},
+        {"null-call", null_call}, {0},
+    };
+    return run_mode(modes, argv);
+}
