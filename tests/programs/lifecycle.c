@@ -83,8 +83,8 @@ static void spawning(char **arguments)
 {
     pid_t child;
     mark(1);
-    REQUIRE(posix_spawnp(&child, "lifecycle", NULL, NULL, (char *[]){"lifecycle", "once", "2", NULL},
-                         environ) == 0);
+    REQUIRE(posix_spawnp(&child, "lifecycle", NULL, NULL,
+                         (char *[]){"lifecycle", "once", "2", NULL}, environ) == 0);
     REQUIRE(posix_spawnp(&child, "true", NULL, NULL, (char *[]){"true", NULL}, environ) == 0);
     if (fork() == 0)
         exit(0);
@@ -219,9 +219,19 @@ static void interrupted(char **arguments)
 int main(int argc, char **argv)
 {
     static const struct mode modes[] = {
-        {"crowd", crowd}, {"short-threads", short_threads}, {"tiny-stack", tiny_stack}, {"once", once},
-        {"exec", replaced}, {"spawn", spawning}, {"raw-fork", raw_fork}, {"daemon", daemonising},
-        {"odd-moments", odd_moments}, {"longjmp", jumping}, {"interrupted", interrupted}, {"truncated", truncating}, {0},
+        {"crowd", crowd},
+        {"short-threads", short_threads},
+        {"tiny-stack", tiny_stack},
+        {"once", once},
+        {"exec", replaced},
+        {"spawn", spawning},
+        {"raw-fork", raw_fork},
+        {"daemon", daemonising},
+        {"odd-moments", odd_moments},
+        {"longjmp", jumping},
+        {"interrupted", interrupted},
+        {"truncated", truncating},
+        {0},
     };
     return run_mode(modes, argv);
 }

@@ -18,7 +18,8 @@ static void print_platform(void *get_platforms, void *get_info)
     char name[256];
     REQUIRE(get_platforms && get_info);
     REQUIRE(((__typeof__(clGetPlatformIDs) *)get_platforms)(1, &platform, NULL) == CL_SUCCESS);
-    ((__typeof__(clGetPlatformInfo) *)get_info)(platform, CL_PLATFORM_NAME, sizeof name, name, NULL);
+    ((__typeof__(clGetPlatformInfo) *)get_info)(platform, CL_PLATFORM_NAME, sizeof name, name,
+                                                NULL);
     puts(name);
 }
 
@@ -96,8 +97,10 @@ static void reloaded(char **names)
 int main(int argc, char **argv)
 {
     static const struct mode modes[] = {
-        {"dlopen", each_library}, {"dlvsym", versioned},  {"global", global},     {"probes", probes},
-        {"plugins", plugins},     {"deepbind", deepbind}, {"reloaded", reloaded}, {0},
+        {"dlopen", each_library}, {"dlvsym", versioned},
+        {"global", global},       {"probes", probes},
+        {"plugins", plugins},     {"deepbind", deepbind},
+        {"reloaded", reloaded},   {0},
     };
     return run_mode(modes, argv);
 }

@@ -66,7 +66,8 @@ static void report_mask(int number)
     sigset_t blocked;
     sigprocmask(SIG_BLOCK, NULL, &blocked);
     // NOLINTNEXTLINE(cert-sig30-c,bugprone-signal-handler)
-    printf("handling %d: %d %d\n", number, sigismember(&blocked, number), sigismember(&blocked, SIGUSR1));
+    printf("handling %d: %d %d\n", number, sigismember(&blocked, number),
+           sigismember(&blocked, SIGUSR1));
 }
 
 static void print_dispositions(void)
@@ -114,7 +115,8 @@ static void pass_pointer(const void *pointer)
 {
     cl_int status = 0;
     printf("%d ", clSetKernelArg(NULL, 0, 16, pointer));
-    printf("%d ", clEnqueueNDRangeKernel(NULL, NULL, 3, pointer, pointer, pointer, 2, pointer, NULL));
+    printf("%d ",
+           clEnqueueNDRangeKernel(NULL, NULL, 3, pointer, pointer, pointer, 2, pointer, NULL));
     clCreateKernel(NULL, pointer, &status);
     printf("%d ", status);
     clCreateProgramWithSource(NULL, 2, (const char **)pointer, NULL, &status);
@@ -164,9 +166,15 @@ static void send_buffer(char **arguments)
 int main(int argc, char **argv)
 {
     static const struct mode modes[] = {
-        {"errno", error_numbers}, {"dlerror", dl_errors}, {"fp", fp_state},
-        {"dispositions", dispositions}, {"descriptors", descriptors}, {"wild", wild_pointers},
-        {"wild-while-blocked", wild_while_blocked}, {"buffer", send_buffer}, {0},
+        {"errno", error_numbers},
+        {"dlerror", dl_errors},
+        {"fp", fp_state},
+        {"dispositions", dispositions},
+        {"descriptors", descriptors},
+        {"wild", wild_pointers},
+        {"wild-while-blocked", wild_while_blocked},
+        {"buffer", send_buffer},
+        {0},
     };
     return run_mode(modes, argv);
 }

@@ -19,7 +19,8 @@ static void throwOut(cl_program /*program*/, void * /*data*/)
 int main()
 {
     const char *source = "kernel void k() {}";
-    cl_context context = clCreateContextFromType(nullptr, CL_DEVICE_TYPE_ALL, nullptr, nullptr, nullptr);
+    cl_context context =
+        clCreateContextFromType(nullptr, CL_DEVICE_TYPE_ALL, nullptr, nullptr, nullptr);
     cl_program program = clCreateProgramWithSource(context, 1, &source, nullptr, nullptr);
     try {
         Guard guard;

@@ -29,10 +29,8 @@ test_piglits_api_programs() {
 }
 
 test_clblast_xaxpy() {
-    local programs=(/usr/lib/*/clblast/clblast_test_xaxpy /usr/bin/clblast_test_xaxpy) program
-    program=$(find "${programs[@]}" 2>/dev/null | head -n 1 || true)
-    need_all "${program:-clblast_test_xaxpy}"
-    expect_same_as_untraced a.cltrace "$program"
+    need_all clblast_test_xaxpy
+    expect_same_as_untraced a.cltrace clblast_test_xaxpy
     expect_every_constant_named a.cltrace
 }
 

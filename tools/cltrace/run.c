@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "cltrace/hash.h"
+#include "cltrace/injection.h"
 #include "cltrace/macros.h"
 #include "cltrace/settings.h"
 #include "tools/cltrace/command.h"
@@ -41,6 +42,8 @@ static const char *expected_instead(enum setting setting, const char *value)
         return setting_parse_size(value, &size) && size >= SETTING_SMALLEST_MAX_SIZE
                    ? NULL
                    : "a whole size of at least 1M, such as 50M or 2G";
+    case SETTING_inject:
+        return injections_parse(value, (struct injection[MAX_INJECTIONS]){0}, &(size_t){0});
     default:
         return NULL;
     }

@@ -15,6 +15,9 @@ DRIVER_PACKAGES=(pocl-opencl-icd mesa-opencl-icd)
 DEMO_PACKAGES=("${PROGRAM_PACKAGES[@]}" "${DRIVER_PACKAGES[@]}" fp-compiler)
 TEST_PACKAGES=("${DEMO_PACKAGES[@]}" clinfo)
 [[ $HOSTTYPE != x86_64 ]] || TEST_PACKAGES+=(libc6-i386)
+THIRD_PARTY_PACKAGES=(
+    clblast-tests clpeak default-jdk-headless openmpi-bin piglit python3-numpy python3-pyopencl
+)
 BENCH_PACKAGES=("${PROGRAM_PACKAGES[@]}" pocl-opencl-icd uftrace)
 FUZZ_PACKAGES=("${PROGRAM_PACKAGES[@]}" clang clinfo libclang-rt-dev pocl-opencl-icd)
 LINT_PACKAGES=("${PROGRAM_PACKAGES[@]}" clang-format clang-tidy git shellcheck)
