@@ -112,19 +112,19 @@ static bool unwind_one(struct trace *trace, struct event *event)
     return false;
 }
 
-/* Believes the writer about how many calls are open. A note may come from a signal handler that
- * interrupted the writer's counting, so it ends no call and matters only after a gap. */
+/* Believes the writer about how many calls are open, but only after a gap: the record may come
+ * from a signal handler that interrupted the writer's counting. */
 static void switch_thread(struct trace *trace, struct stream *stream)
 {
     stream->thread_is_new = false;
     stream->thread_position = find_thread(trace, stream->thread);
     struct thread *thread = &trace->threads.items[stream->thread_position];
-    bool is_note = stream_record_class(stream) == RECORD_NOTE;
-    if (stream->thread_depth > thread->depth && (!is_note || trace->gap_count))
+    if (!trace->gap_count)
+        return;
+    if (stream->thread_depth > thread->depth)
         thread->depth = stream->thread_depth;
-    else if (!is_note)
-        start_unwinding(trace, stream->thread_position, stream->thread_depth,
-                        trace->gap_count ? CALL_END_LOST : CALL_ABANDONED);
+    else if (stream_record_class(stream) != RECORD_NOTE)
+        start_unwinding(trace, stream->thread_position, stream->thread_depth, CALL_END_LOST);
 }
 
 static bool give_up_block(struct stream *stream)

@@ -51,6 +51,15 @@ static bool in_one_module(uintptr_t first, uintptr_t second)
     return os_module_range(first, &module) && range_holds(module, second);
 }
 
+static bool is_in_backtrace(const struct call *outer, const struct call *call)
+{
+    uint64_t frames[TRACE_MAX_FRAMES];
+    size_t depth = os_backtrace(frames, TRACE_MAX_FRAMES), found = 0;
+    for (size_t i = 0; i < depth; i++)
+        found += frames[i] == outer->site;
+    return found > (outer->site == call->site);
+}
+
 /* A driver built without -Bsymbolic has the shim's exports in its own dispatch table. The function
  * meant is the driver's, and that table is in the driver. */
 static api_entry function_of_own_driver(struct call *call)
@@ -84,9 +93,9 @@ bool nesting_forwards(struct call *call)
                                                  call->function == outer->function);
         return true;
     }
-    /* Drivers reach the program only through callbacks, so the outer call was left by a jump
-     * whose traces are still on the stack. */
-    if (in_one_module(outer->site, call->site)) {
+    /* The program is running, and not in a callback: either in a signal or exit handler, or after
+     * a jump that left the outer call's bytes on the stack. */
+    if (in_one_module(outer->site, call->site) && !is_in_backtrace(outer, call)) {
         nesting_unwind(call->thread, outer->depth);
         return false;
     }

@@ -84,6 +84,7 @@ test_an_exception_passes_through_a_call() {
 test_calls_from_a_signal_handler_that_interrupts_the_recorder() {
     expect_status 0 traced a.cltrace lifecycle interrupted
     expect_equal "$(call_count clSetKernelArg a.cltrace)" "$(<stdout)"
+    cltrace print a.cltrace | { ! grep -m 1 'never returned'; } || fail "a call lost its return"
 }
 
 # TEST_KILLS=1000 is the long form.

@@ -9,10 +9,10 @@ need_all() {
 
 # Programs that test error handling pass made-up constants on purpose, and those calls fail.
 expect_every_constant_named() {
-    expect_trace "$1" 'calls | length > 0 and all(select(.status == "CL_SUCCESS").args |
+    expect_trace "$1" '(calls | length > 0 and all(select(.status == "CL_SUCCESS").args |
         [.param_name, .flags, .device_type, .map_flags, .image_type] |
-        all(. == null or . == 0 or test("^(CL_[A-Za-z0-9_]+[|]?)+$|^0$")))'
-    expect_json "$1.json" 'all(.status | type != "number")' --slurp
+        all(. == null or . == 0 or test("^(CL_[A-Za-z0-9_]+[|]?)+$|^0$")))),
+        (calls | all(.status // "CL_" | startswith("CL_")))'
 }
 
 test_piglits_api_programs() {

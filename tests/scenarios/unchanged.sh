@@ -27,7 +27,9 @@ test_signal_dispositions_masks_and_one_shot_handlers() {
 }
 
 test_descriptor_numbers() {
-    expect_unchanged descriptors
+    observer descriptors >untraced
+    CLTRACE_OUTPUT=a.cltrace LD_PRELOAD=$SHIM observer descriptors >stdout
+    expect_same_files untraced stdout
 }
 
 test_return_codes_for_null_and_wild_pointers() {
