@@ -57,23 +57,36 @@ static void write_piece(void *argument)
         piece->fate = file_write_chunk(chunk, RANK_ORDINARY);
 }
 
-bool blob_store(struct stream *stream, const void *bytes, size_t size, uint64_t *hash)
+bool blob_store_pieces(struct stream *stream, uint64_t hash, size_t size, blob_source *source,
+                       void *state)
 {
-    *hash = trace_hash(bytes, size);
-    if (is_known(*hash))
+    if (is_known(hash))
         return true;
     if (file_header->write_error || !file_has_room_for(size))
         return false;
-    struct piece piece = {.stream = stream, .hash = *hash, .bytes = bytes};
+    struct piece piece = {.stream = stream, .hash = hash};
     bool lasts = true;
-    for (; size > 0; size -= piece.size, piece.bytes += piece.size, piece.number++) {
-        piece.size = size < CHUNK_MAX_RAW_SIZE ? size : CHUNK_MAX_RAW_SIZE;
+    for (size_t done = 0; done < size; done += piece.size, piece.number++) {
+        piece.size = size - done < CHUNK_MAX_RAW_SIZE ? size - done : CHUNK_MAX_RAW_SIZE;
+        piece.bytes = source(state, done, piece.size);
         stream_compress(stream, write_piece, &piece);
         if (piece.fate == CHUNK_DROPPED)
             return false;
         lasts &= piece.fate == CHUNK_KEPT;
     }
     if (lasts)
-        remember(*hash);
+        remember(hash);
     return true;
+}
+
+static const uint8_t *piece_in_place(void *bytes, size_t position, size_t size)
+{
+    (void)size;
+    return (const uint8_t *)bytes + position;
+}
+
+bool blob_store(struct stream *stream, const void *bytes, size_t size, uint64_t *hash)
+{
+    *hash = trace_hash(bytes, size);
+    return blob_store_pieces(stream, *hash, size, piece_in_place, (void *)bytes);
 }
