@@ -60,11 +60,11 @@ static struct option *long_options(const struct command *command)
 {
     struct option *options = allocate(command->option_count + 2, sizeof *options);
     options[0] = (struct option){"help", no_argument, NULL, 'h'};
-    for (size_t i = 0; i < command->option_count; i++)
-        options[i + 1] = (struct option){
-            .name = command->options[i].name,
-            .has_arg = command->options[i].argument ? required_argument : no_argument,
-            .val = option_code(command, i)};
+    for (size_t i = 0; i < command->option_count; i++) {
+        int has_arg = command->options[i].argument ? required_argument : no_argument;
+        options[i + 1] =
+            (struct option){command->options[i].name, has_arg, NULL, option_code(command, i)};
+    }
     return options;
 }
 
