@@ -50,6 +50,17 @@ static const struct constant *find_constant(enum api_group group, uint64_t value
                    compare_constants);
 }
 
+const char *constant_name_in_any_group(uint64_t value)
+{
+    /* Below this, values are bits and small codes that mean something else in each group. */
+    const uint64_t first_registered = 0x900;
+    for (size_t i = 0; i < COUNT_OF(constants) && value >= first_registered; i++) {
+        if (constants[i].value == value && constants[i].type.layout != LAYOUT_UNKNOWN)
+            return constants[i].name;
+    }
+    return NULL;
+}
+
 const char *constant_name(enum api_group group, uint64_t value)
 {
     /* A negative constant may arrive extended either way. */

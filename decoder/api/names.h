@@ -8,6 +8,8 @@
 const char *status_name(int32_t status);
 /* For an execution status, a negative value is named as an error. */
 const char *constant_name(enum api_group group, uint64_t value);
+/* For a query or property that a program passed to the wrong function. */
+const char *constant_name_in_any_group(uint64_t value);
 /* Names the next part of a bit field and clears it from `*flags`; NULL once no part has a name. */
 const char *take_flag_name(enum api_group group, uint64_t *flags);
 const char *handle_kind_name(enum handle_kind kind);

@@ -32,6 +32,8 @@ void write_status(struct writer *out, int32_t status)
 static void write_constant(struct writer *out, unsigned group, uint64_t number)
 {
     const char *name = constant_name(group, number);
+    if (!name)
+        name = constant_name_in_any_group(number);
     if (name)
         write_text(out, name);
     else

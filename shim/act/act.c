@@ -27,7 +27,7 @@ uint32_t acts_wanting(const struct api_function *function)
 {
     uint32_t wanting = 0;
     for (size_t i = 0; i < ACT_COUNT; i++) {
-        if (is_on[i] && acts[i]->wants(function))
+        if (acts[i] && is_on[i] && acts[i]->wants(function))
             wanting |= 1U << i;
     }
     return wanting;

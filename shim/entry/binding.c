@@ -49,9 +49,10 @@ api_entry binding_wrap(const struct api_function *function, api_entry target,
 api_entry binding_enter(uint32_t number)
 {
     struct binding *binding = &bindings[number];
-    const struct api_function *signature = binding->signature;
+    const struct api_function *signature = atomic_load(&binding->signature);
     if (UNLIKELY(!signature) && !binding->is_untraced) {
-        signature = binding->signature = signature_in_driver(binding->function, binding->target);
+        signature = signature_in_driver(binding->function, binding->target);
+        binding->signature = signature;
         if (!signature && !atomic_exchange(&binding->is_untraced, true))
             note_untraced(binding->function, "its signature depends on the version of its "
                                              "extension, which the driver does not give");

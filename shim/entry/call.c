@@ -138,7 +138,6 @@ HOT_INLINE uint8_t *begin_record(struct call *call, enum record_class class, uin
         stream_put_state(stream, STATE_FP, &stream->fp, 1);
     }
     stream_put_time(stream, now);
-    call->inline_limit = stream->last_time - (RECORD_MAX_SIZE - RECORD_INLINE_LIMIT);
     return varint_put(stream->next_record, call->context->tag | class);
 }
 
@@ -243,6 +242,7 @@ HOT_INLINE void record_return(struct call *call, const struct plan *plan)
     stream_give_back(thread, stream);
 }
 
+// NOLINTNEXTLINE(misc-no-recursion): once, for the recorder
 void call_proceed(struct call *call)
 {
     if (!call->pending_acts) {

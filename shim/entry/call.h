@@ -24,7 +24,6 @@ struct call {
 
     struct stream *stream;
     struct context *context;
-    const uint8_t *inline_limit;
 };
 
 /* What every wrapper calls. `words` holds the arguments, zero-extended. */

@@ -28,7 +28,7 @@ struct compressor *compressor_create(void)
                                              .hashLog = HASH_LOG,
                                              .searchLog = 1,
                                              .minMatch = MIN_MATCH,
-                                             .strategy = ZSTD_fast};
+                                             .strategy = ZSTD_lazy};
     size_t workspace_size = ZSTD_estimateCCtxSize_usingCParams(parameters);
     struct compressor *compressor = os_allocate(sizeof *compressor + workspace_size);
     if (!compressor)
@@ -39,6 +39,8 @@ struct compressor *compressor_create(void)
     ZSTD_CCtx_setParameter(zstd, ZSTD_c_contentSizeFlag, 1);
     ZSTD_CCtx_setParameter(zstd, ZSTD_c_windowLog, WINDOW_LOG);
     ZSTD_CCtx_setParameter(zstd, ZSTD_c_hashLog, HASH_LOG);
+    ZSTD_CCtx_setParameter(zstd, ZSTD_c_chainLog, HASH_LOG);
+    ZSTD_CCtx_setParameter(zstd, ZSTD_c_searchLog, 1);
     ZSTD_CCtx_setParameter(zstd, ZSTD_c_minMatch, MIN_MATCH);
     ZSTD_CCtx_setParameter(zstd, ZSTD_c_literalCompressionMode, ALWAYS_CODE_LITERALS);
     return compressor;
@@ -62,6 +64,8 @@ bool compressor_add(struct compressor *compressor, const void *bytes, size_t siz
     struct chunk_header *chunk = &compressor->chunk;
     ZSTD_CCtx_setParameter(compressor->zstd, ZSTD_c_targetLength,
                            texture == TEXTURE_NOISE ? NOISE_STRIDE : 0);
+    ZSTD_CCtx_setParameter(compressor->zstd, ZSTD_c_strategy,
+                           texture == TEXTURE_PERIODIC ? ZSTD_lazy : ZSTD_fast);
     size_t written = ZSTD_compress2(compressor->zstd, compressor->payload + chunk->size,
                                     sizeof compressor->payload - chunk->size, bytes, size);
     if (ZSTD_isError(written))

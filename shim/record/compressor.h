@@ -10,7 +10,10 @@
 struct compressor;
 
 enum texture {
-    TEXTURE_REPEATING,
+    TEXTURE_MIXED,
+    /* A tight loop. The fast search settles for a short match with each previous record, which
+     * takes ten times as long as finding the loop's period. */
+    TEXTURE_PERIODIC,
     TEXTURE_NOISE, /* skewed bytes without repeats: searching for matches would be wasted */
 };
 

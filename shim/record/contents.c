@@ -20,7 +20,7 @@ uint8_t *content_put_large(const struct call *call, uint8_t *out, unsigned posit
         return put_head(out, CODING_OMITTED, position, size);
     if (!peek_is_readable(call->thread, address, (size_t)size))
         return put_head(out, CODING_UNREADABLE, position, size);
-    if (size <= INLINE_VALUE_LIMIT && out + size <= call->inline_limit)
+    if (stream_fits_inline(stream, out, size))
         return peek_copy(put_head(out, CODING_LITERAL, position, size), address, (size_t)size);
     uint64_t hash;
     if (!blob_store(stream, (const void *)address, (size_t)size, &hash))

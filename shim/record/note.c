@@ -9,7 +9,7 @@ static uint8_t *put_field(struct stream *stream, uint8_t *out, struct field fiel
         return varint_put(varint_put(out, FIELD_CODING_NUMBER), field.number);
     size_t size = (size_t)field.number;
     uint64_t head = field.number << FIELD_CODING_BITS;
-    if (size <= INLINE_VALUE_LIMIT && out + size <= stream->next_record + RECORD_INLINE_LIMIT) {
+    if (stream_fits_inline(stream, out, size) && out + size < stream->next_record + RECORD_ROOM) {
         out = varint_put(out, head | FIELD_CODING_BYTES);
         memcpy(out, field.bytes, size);
         return out + size;

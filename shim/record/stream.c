@@ -9,6 +9,8 @@
 /* Most threads make few calls, so a stream starts small and grows when it first fills. */
 enum { FIRST_SLOT_SIZE = 16 * 1024 };
 
+enum { PERIODIC_RATIO = 25 };
+
 static struct pool streams;
 
 void stream_put_state(struct stream *stream, enum state_kind kind, const uint64_t *numbers,
@@ -53,8 +55,11 @@ static void write_block(struct stream *stream)
     struct chunk_header *block =
         compressor_begin(compressor, CHUNK_BLOCK, stream->number, stream->sequence);
     block->records_size = stream->slot->records_size;
-    if (compressor_add(compressor, stream->records, block->records_size, TEXTURE_REPEATING) &&
-        compressor_add(compressor, stream->last_time,
+    if (!compressor_add(compressor, stream->records, block->records_size,
+                        stream->is_periodic ? TEXTURE_PERIODIC : TEXTURE_MIXED))
+        return;
+    stream->is_periodic = block->size < block->records_size / PERIODIC_RATIO;
+    if (compressor_add(compressor, stream->last_time,
                        (size_t)(stream->slot_end - stream->last_time), TEXTURE_NOISE))
         file_write_chunk(block, stream->block_is_lasting ? RANK_LASTING : RANK_ORDINARY);
 }

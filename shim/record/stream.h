@@ -10,9 +10,8 @@
 #include "shim/thread.h"
 
 enum {
-    /* A record never takes more. Values that would pass the inline limit become blobs. */
-    RECORD_MAX_SIZE = 4096,
-    RECORD_INLINE_LIMIT = 3072,
+    RECORD_ROOM = 4096,      /* free before each record */
+    RECORD_TAIL_ROOM = 1024, /* the most that the rest of a record takes once values are blobs */
     INLINE_VALUE_LIMIT = 1024,
     CONTEXT_INDEX_SIZE = 2 * TRACE_MAX_CONTEXTS,
     NOT_DEFINED = -1,
@@ -50,6 +49,7 @@ struct stream {
     uint32_t number;
     uint32_t generation;
     bool block_is_lasting;
+    bool is_periodic; /* judged by the last block */
 
     uint32_t context_count;
     struct context *context_index[CONTEXT_INDEX_SIZE];
@@ -70,7 +70,13 @@ void stream_put_state(struct stream *stream, enum state_kind kind, const uint64_
 
 HOT_INLINE bool stream_has_room(const struct stream *stream)
 {
-    return stream->last_time - stream->next_record >= RECORD_MAX_SIZE;
+    return stream->last_time - stream->next_record >= RECORD_ROOM;
+}
+
+static inline bool stream_fits_inline(const struct stream *stream, const uint8_t *out,
+                                      uint64_t size)
+{
+    return size <= INLINE_VALUE_LIMIT && out + size + RECORD_TAIL_ROOM <= stream->last_time;
 }
 
 HOT_INLINE void stream_take(struct thread *thread)

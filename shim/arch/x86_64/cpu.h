@@ -15,9 +15,10 @@ static inline bool arch_has_ticks(void)
     return __get_cpuid(power_management_leaf, &eax, &ebx, &ecx, &edx) && (edx & invariant_tsc);
 }
 
+/* Halved: still about a nanosecond, and the lowest bit is only noise to compress. */
 static inline uint64_t arch_ticks(void)
 {
-    return __builtin_ia32_rdtsc();
+    return __builtin_ia32_rdtsc() >> 1;
 }
 
 static inline uint64_t x86_pack_fp(uint32_t mxcsr, uint16_t control, uint16_t status)
