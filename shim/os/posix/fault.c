@@ -53,9 +53,11 @@ bool fault_exhausted_stack(int number, const siginfo_t *info, const ucontext_t *
 {
     const uintptr_t reach = (uintptr_t)64 * 1024;
     uintptr_t address = (uintptr_t)info->si_addr;
+    /* A large frame can step over the guard page, and then touch it from below. */
     return number == SIGSEGV && info->si_code > 0 &&
            address - (interrupted_sp(context) - reach) < 2 * reach && !os_is_readable(address) &&
-           (address < interrupted_sp(context) || !os_is_readable(interrupted_sp(context)));
+           (address < interrupted_sp(context) || info->si_code == SEGV_ACCERR ||
+            !os_is_readable(interrupted_sp(context)));
 }
 
 static void write_fault(void *argument)
