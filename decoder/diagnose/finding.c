@@ -5,7 +5,7 @@
 
 #include "decoder/output/writer.h"
 
-enum { MOST_CALLS = 10, LONGEST_LINE = 1000 };
+enum { LONGEST_LINE = 1000 };
 
 const char *finding_id(enum finding_kind kind)
 {
@@ -49,6 +49,17 @@ struct finding *findings_add(struct findings *findings, enum finding_kind kind,
     return finding;
 }
 
+void finding_extend(struct finding *finding, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *start = finding->message, *end = escaped_line(format, arguments);
+    va_end(arguments);
+    finding->message = format_text("%s%s", start, end);
+    free(start);
+    free(end);
+}
+
 void finding_evidence(struct finding *finding, const char *format, ...)
 {
     va_list arguments;
@@ -84,7 +95,7 @@ void finding_add_call(struct finding *finding, uint64_t index)
     for (size_t i = 0; i < finding->calls.count; i++)
         if (finding->calls.items[i] == index)
             return;
-    if (index && finding->calls.count < MOST_CALLS)
+    if (index && finding->calls.count < FINDING_MOST_CALLS)
         *VECTOR_PUSH(finding->calls) = index;
 }
 
@@ -116,24 +127,59 @@ bool findings_have_error(const struct findings *findings)
     return false;
 }
 
-static void free_lines(text_lines *lines)
+void text_lines_free(text_lines *lines)
 {
     for (size_t i = 0; i < lines->count; i++)
         free(lines->items[i]);
     free(lines->items);
 }
 
+static void free_finding(struct finding *finding)
+{
+    free(finding->calls.items);
+    free(finding->trace);
+    free(finding->message);
+    text_lines_free(&finding->evidence);
+    text_lines_free(&finding->fix);
+    free(finding);
+}
+
+static struct finding *find_same(const struct findings *findings, size_t among,
+                                 const struct finding *wanted)
+{
+    for (size_t i = 0; i < among; i++) {
+        struct finding *finding = findings->list.items[i];
+        if (finding->kind == wanted->kind && finding->severity == wanted->severity &&
+            strcmp(finding->message, wanted->message) == 0)
+            return finding;
+    }
+    return NULL;
+}
+
+void findings_take(struct findings *findings, struct findings *taken, const char *trace)
+{
+    size_t earlier = findings->list.count;
+    for (size_t i = 0; i < taken->list.count; i++) {
+        struct finding *finding = taken->list.items[i];
+        struct finding *same = find_same(findings, earlier, finding);
+        if (same) {
+            same->count += finding->count;
+            same->other_traces++;
+            free_finding(finding);
+        } else {
+            finding->trace = duplicate(trace, strlen(trace));
+            finding->arrival = findings->list.count;
+            *VECTOR_PUSH(findings->list) = finding;
+        }
+    }
+    free(taken->list.items);
+    *taken = (struct findings){0};
+}
+
 void findings_free(struct findings *findings)
 {
-    for (size_t i = 0; i < findings->list.count; i++) {
-        struct finding *finding = findings->list.items[i];
-        free(finding->calls.items);
-        free(finding->trace);
-        free(finding->message);
-        free_lines(&finding->evidence);
-        free_lines(&finding->fix);
-        free(finding);
-    }
+    for (size_t i = 0; i < findings->list.count; i++)
+        free_finding(findings->list.items[i]);
     free(findings->list.items);
     *findings = (struct findings){0};
 }

@@ -30,6 +30,10 @@ void write_finding(struct writer *out, const struct finding *finding, bool name_
     if (name_trace && finding->trace) {
         write_label(out, "trace:");
         write_escaped_text(out, finding->trace);
+        if (finding->other_traces) {
+            write_text(out, " and ");
+            write_count(out, finding->other_traces, "other");
+        }
         write_char(out, '\n');
     }
     write_lines(out, "evidence:", &finding->evidence);

@@ -11,6 +11,7 @@
 #include "tools/cltrace/run/output.h"
 #include "tools/cltrace/run/preload.h"
 #include "tools/cltrace/run/process.h"
+#include "tools/cltrace/run/top_finding.h"
 #include "tools/cltrace/run/traces.h"
 #include "tools/cltrace/run/untraced.h"
 
@@ -102,6 +103,8 @@ static int record(struct launch *launch, const char *output)
     struct run_traces traces = find_run_traces(output, run_id);
     if (traces.own.count) {
         finish_run_traces(&traces, &ending, quiet);
+        if (ending.status && !quiet)
+            tell_top_finding(&traces);
     } else {
         char *reason = why_output_failed(output);
         if (!reason)

@@ -7,6 +7,9 @@
 #include <strings.h>
 #include <sys/stat.h>
 
+#include "decoder/output/location.h"
+#include "decoder/read/peek.h"
+
 static bool is_directory(const char *path)
 {
     struct stat status;
@@ -58,6 +61,45 @@ bool trace_list_expand(trace_list *paths, const struct invocation *invocation)
         }
     }
     return true;
+}
+
+static bool is_fork_of(const char *path, const struct trace_header *parent)
+{
+    struct trace_header header;
+    if (!trace_peek_header(path, &header) || header.run_id != parent->run_id)
+        return false;
+    struct trace *trace = trace_open(path, TRACE_SILENT);
+    if (!trace)
+        return false;
+    bool is_fork = false;
+    for (struct event event; trace_next(trace, &event) && event.kind == EVENT_NOTE;)
+        is_fork |= event.note->kind == NOTE_forked &&
+                   event.note->fields[FIELD_forked_parent_pid].number == parent->pid;
+    trace_close(trace);
+    return is_fork;
+}
+
+void trace_list_add_forks(trace_list *paths)
+{
+    const char *path = paths->items[0];
+    struct trace_header header;
+    if (!trace_peek_header(path, &header))
+        return;
+    int folder_length = (int)(base_name(path) - path);
+    char *folder = format_text("%.*s.", folder_length, path);
+    DIR *directory = opendir(folder);
+    free(folder);
+    if (!directory)
+        return;
+    for (const struct dirent *entry; (entry = readdir(directory));) {
+        char *other = format_text("%.*s%s", folder_length, path, entry->d_name);
+        if (has_trace_suffix(other) && is_fork_of(other, &header))
+            *VECTOR_PUSH(*paths) = other;
+        else
+            free(other);
+    }
+    closedir(directory);
+    qsort(paths->items + 1, paths->count - 1, sizeof *paths->items, compare_paths);
 }
 
 void trace_list_free(trace_list *paths)

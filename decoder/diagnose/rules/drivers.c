@@ -1,0 +1,179 @@
+/* no-platform and icd-load-failed: what the loader found, and what it could not load. */
+#include <stdlib.h>
+
+#include "decoder/diagnose/load_error.h"
+#include "decoder/diagnose/words.h"
+
+enum { MOST_ENTRIES = 64 };
+
+struct search {
+    VECTOR(struct note *) entries; /* icd_search and icd_file */
+    struct call_mark first_call;
+    struct call_mark found_none;
+    bool found_some, made_context;
+};
+
+static void on_event(struct diagnosis *diagnosis, void *memory, const struct event *event)
+{
+    (void)diagnosis;
+    struct search *search = memory;
+    if (event->note && search->entries.count < MOST_ENTRIES &&
+        (event->note->kind == NOTE_icd_search || event->note->kind == NOTE_icd_file))
+        *VECTOR_PUSH(search->entries) = note_copy(event->note);
+}
+
+/* Each of these makes the loader look for drivers. */
+static bool needs_a_platform(const struct api_function *function, const struct roles *roles)
+{
+    (void)roles;
+    return function->id == FN_clGetPlatformIDs || function->id == FN_clGetDeviceIDs ||
+           function->id == FN_clCreateContextFromType || function->id == FN_clCreateContext;
+}
+
+static bool finds_no_platform(const struct call *call)
+{
+    unsigned count = ARG_clGetPlatformIDs_num_platforms;
+    if (call_failed(call))
+        return call->status == STATUS_CL_PLATFORM_NOT_FOUND_KHR;
+    return call->function->id == FN_clGetPlatformIDs && call_element_count(call, count) &&
+           !call_element(call, count, 0);
+}
+
+static void on_call(struct diagnosis *diagnosis, void *memory, const struct call *call)
+{
+    struct search *search = memory;
+    if (!search->first_call.function)
+        search->first_call = mark_of(call);
+    if (call->outcome != CALL_RETURNED || state_is_injected(&diagnosis->state, call))
+        return;
+    const struct installation *installation = &diagnosis->state.installation;
+    bool has_driver = !search->entries.count;
+    for (size_t i = 0; i < installation->drivers.count; i++)
+        has_driver |= !installation->drivers.items[i].error;
+    if (finds_no_platform(call) ||
+        (call->status == STATUS_CL_INVALID_PLATFORM && !has_driver && !search->found_some)) {
+        if (!search->found_none.function)
+            search->found_none = mark_of(call);
+    } else if (!call_failed(call)) {
+        search->found_some = true;
+        search->made_context |= call->function->result.type == TYPE_CREATED;
+    }
+    /* With no platform, whatever else fails has the same cause. */
+    if (search->found_none.function && !search->found_some)
+        explain_without_group(diagnosis, call);
+}
+
+static const char *file_naming(const struct search *search, const char *library)
+{
+    for (size_t i = 0; *library && i < search->entries.count; i++) {
+        const struct note *entry = search->entries.items[i];
+        if (entry->kind == NOTE_icd_file &&
+            strstr(entry->fields[FIELD_icd_file_contents].text, library))
+            return entry->fields[FIELD_icd_file_path].text;
+    }
+    return NULL;
+}
+
+static struct finding *report_load(struct diagnosis *diagnosis, const struct search *search,
+                                   const struct driver *driver)
+{
+    const char *file = file_naming(search, driver->name);
+    struct finding *finding =
+        REPORT(diagnosis, icd_load_failed, SEVERITY_WARNING,
+               "The loader could not load the driver \"%s\": %s", driver->name, driver->error);
+    finding_add_call(finding, search->first_call.index);
+    if (file)
+        finding_evidence(finding, "It is named in %s.", file);
+    finding_fix(finding, "%s", load_error_fix(driver->name, driver->error));
+    return finding;
+}
+
+static void show_search(struct diagnosis *diagnosis, struct finding *finding,
+                        const struct search *search)
+{
+    for (size_t i = 0; i < search->entries.count; i++) {
+        const struct field *fields = search->entries.items[i]->fields;
+        if (search->entries.items[i]->kind == NOTE_icd_search) {
+            const struct field *error = &fields[FIELD_icd_search_error];
+            finding_evidence(finding, "The loader looks in %s%s%s.",
+                             fields[FIELD_icd_search_place].text, error->size ? ": " : "",
+                             error->text);
+        } else if (fields[FIELD_icd_file_error].size) {
+            finding_evidence(finding, "%s cannot be read: %s.", fields[FIELD_icd_file_path].text,
+                             fields[FIELD_icd_file_error].text);
+        } else {
+            const char *contents = fields[FIELD_icd_file_contents].text;
+            finding_evidence(finding, "%s names \"%.*s\".", fields[FIELD_icd_file_path].text,
+                             (int)strcspn(contents, "\n"), contents);
+        }
+    }
+    static const char *const settings[] = {"OCL_ICD_VENDORS", "OPENCL_VENDOR_PATH",
+                                           "OCL_ICD_FILENAMES"};
+    for (size_t i = 0; i < COUNT_OF(settings); i++) {
+        const char *value = state_setting(&diagnosis->state, settings[i]);
+        if (value)
+            finding_evidence(finding, "%s is set to \"%s\".", settings[i], value);
+    }
+}
+
+static struct finding *report_none(struct diagnosis *diagnosis, const struct search *search,
+                                   const struct driver *loaded)
+{
+    const char *call = words_mark(diagnosis, search->found_none);
+    struct finding *finding;
+    if (loaded) {
+        finding = REPORT(diagnosis, no_platform, SEVERITY_ERROR,
+                         "%s found no platform: the .icd files name \"%s\", which loads but "
+                         "offers none.",
+                         call, loaded->name);
+        finding_fix(finding, "Check that it is an OpenCL driver, that its device is present with "
+                             "its kernel module loaded, and that this user may open the device.");
+    } else {
+        finding = REPORT(diagnosis, no_platform, SEVERITY_ERROR,
+                         "%s found no platform: no .icd file registers a driver.", call);
+        finding_fix(finding, "The loader is not a driver. Install the one for your device, or one "
+                             "for the CPU; 'cltrace doctor' names the packages.");
+    }
+    finding_add_call(finding, search->found_none.index);
+    show_search(diagnosis, finding, search);
+    return finding;
+}
+
+static void conclude(struct diagnosis *diagnosis, void *memory)
+{
+    struct search *search = memory;
+    const struct state *state = &diagnosis->state;
+    bool has_none = search->found_none.function && !search->found_some;
+    bool gave_up = !search->made_context && state->ending.how == ENDED_BY_EXIT &&
+                   state->ending.status != 0 && !state->ending.fault.note &&
+                   !state->ending.exit.call && !diagnosis->end_is_explained;
+    size_t first = diagnosis->findings.list.count;
+    const struct driver *loaded = NULL;
+    for (size_t i = 0; i < state->installation.drivers.count; i++) {
+        const struct driver *driver = &state->installation.drivers.items[i];
+        if (!driver->error) {
+            loaded = driver;
+            continue;
+        }
+        struct finding *finding = report_load(diagnosis, search, driver);
+        finding_evidence(finding, "%s",
+                         has_none ? WORDS_FORMAT(diagnosis, "So %s found no platform.",
+                                                 words_mark(diagnosis, search->found_none))
+                                  : "Its devices are missing; other drivers are not affected.");
+        finding->severity = has_none ? SEVERITY_ERROR : SEVERITY_WARNING;
+    }
+    if (has_none && (loaded || first == diagnosis->findings.list.count))
+        report_none(diagnosis, search, loaded);
+    /* A program that stops before it has a context did not find the device that it wanted. */
+    for (size_t i = first; gave_up && i < diagnosis->findings.list.count; i++)
+        blame_for_end(diagnosis, diagnosis->findings.list.items[i]);
+    for (size_t i = 0; i < search->entries.count; i++)
+        free(search->entries.items[i]);
+    free(search->entries.items);
+}
+
+const struct rule drivers_rule = {.memory_size = sizeof(struct search),
+                                  .wants = needs_a_platform,
+                                  .call = on_call,
+                                  .event = on_event,
+                                  .conclude = conclude};

@@ -1,0 +1,160 @@
+/* fp-trap: an unmasked floating-point exception fired in a driver. */
+#include <strings.h>
+
+#include "decoder/diagnose/culprit.h"
+#include "decoder/output/fp.h"
+
+enum language { LANGUAGE_C, LANGUAGE_PASCAL, LANGUAGE_FORTRAN };
+
+/* The x87 control words that Free Pascal's and Delphi's runtimes load. */
+static bool has_pascal_control_word(enum trace_arch arch, uint64_t fp)
+{
+    unsigned word = fp >> 32 & 0xffff;
+    return (arch == ARCH_X86_64 || arch == ARCH_I386) && (word == 0x1372 || word == 0x1332);
+}
+
+static bool is_fortran_symbol(const struct symbol *symbol)
+{
+    const char *extension = symbol->file ? strrchr(symbol->file, '.') : NULL;
+    if (extension && (extension[1] == 'f' || extension[1] == 'F'))
+        return true;
+    return symbol->function &&
+           (strcmp(symbol->function, "MAIN__") == 0 || strstr(symbol->function, "_MOD_") ||
+            strstr(symbol->function, "_gfortran"));
+}
+
+static bool has_module(const struct trace *trace, const char *prefix)
+{
+    const struct module *module;
+    for (size_t i = 0; (module = trace_module(trace, i)); i++)
+        if (strncmp(base_name(module->path), prefix, strlen(prefix)) == 0)
+            return true;
+    return false;
+}
+
+/* A library alone proves little: any program may load libgfortran for its linear algebra, and a C
+ * program may load Pascal's control word. Whose handler took the trap tells more. */
+static enum language language_of(struct diagnosis *diagnosis, const struct fault *fault,
+                                 const struct backtrace *stack, uint64_t site_address)
+{
+    const struct trace *trace = diagnosis->state.trace;
+    const struct symbol *site = symbols_find(diagnosis->symbols, site_address, ADDRESS_RETURN);
+    const struct symbol *handler =
+        symbols_find(diagnosis->symbols, fault->last_handler, ADDRESS_EXACT);
+    if (stack_mentions(stack, "_$$_") || (handler->function && strstr(handler->function, "_$$_")))
+        return LANGUAGE_PASCAL;
+    if (has_pascal_control_word(diagnosis->arch, fault_field(fault, FIELD_fault_fp)->number) &&
+        site->module && (!site->module->build_id_size || handler->module == site->module))
+        return LANGUAGE_PASCAL;
+    bool is_fortran = is_fortran_symbol(site) || is_fortran_symbol(handler) ||
+                      (handler->module && strstr(handler->module->path, "libgfortran"));
+    for (size_t i = 0; i < stack->depth; i++)
+        is_fortran |= is_fortran_symbol(stack->frames[i]);
+    if (!site->file && site->module == trace_module(trace, 0))
+        is_fortran |= has_module(trace, "libgfortran");
+    return is_fortran ? LANGUAGE_FORTRAN : LANGUAGE_C;
+}
+
+static void show_fix(struct diagnosis *diagnosis, struct finding *finding, enum language language)
+{
+    const struct trace *trace = diagnosis->state.trace;
+    if (language == LANGUAGE_PASCAL) {
+        finding_fix(finding, "Free Pascal and Delphi unmask these exceptions. Add the Math unit, "
+                             "and before the first OpenCL call, in every thread that makes one:");
+        finding_fix(finding, "  SetExceptionMask([exInvalidOp, exDenormalized, exZeroDivide, "
+                             "exOverflow, exUnderflow, exPrecision]);");
+    } else if (language == LANGUAGE_FORTRAN) {
+        finding_fix(finding, "Build without -ffpe-trap, or before the first OpenCL call:");
+        finding_fix(finding, "  call ieee_set_halting_mode(ieee_all, .false.)  ! ieee_exceptions");
+    } else {
+        finding_fix(finding, "Mask them before the first OpenCL call, and around every later one:");
+        finding_fix(finding, "  %s",
+                    trace_header(trace)->os == OS_WINDOWS ? "_controlfp(_MCW_EM, _MCW_EM);"
+                                                          : "fedisableexcept(FE_ALL_EXCEPT);");
+    }
+    finding_fix(finding, "To try this with no rebuild, use 'cltrace run --mask-fp'.");
+}
+
+static void show_states(struct diagnosis *diagnosis, struct finding *finding,
+                        const struct fault *fault)
+{
+    enum trace_arch arch = diagnosis->arch;
+    const struct call *call = fault->event.call;
+    const struct driver_thread *thread = fault->driver_thread;
+    uint64_t fp = thread ? thread->fp : call->fp_before;
+    finding_evidence(finding, "%s %s: %s.",
+                     thread ? "The thread inherited" : "The program made the call with",
+                     WORDS(diagnosis, write_fp_registers, arch, fp),
+                     WORDS(diagnosis, write_fp_control, arch, fp));
+    if (!thread)
+        return;
+    finding_add_call(finding, thread->started_in.index);
+    finding_evidence(finding, "It keeps that state, so masking after %s is too late.",
+                     words_mark(diagnosis, thread->started_in));
+}
+
+static struct finding *report(struct diagnosis *diagnosis, const struct fault *fault)
+{
+    struct culprit culprit;
+    culprit_find(&culprit, diagnosis, fault->event.note, FIELD_fault_stack);
+    const struct driver_thread *thread = fault->driver_thread;
+    uint64_t fp = thread ? thread->fp : fault->event.call->fp_before;
+    struct finding *finding =
+        REPORT(diagnosis, fp_trap, SEVERITY_WARNING,
+               "A floating-point exception trapped in %s, %s. Drivers expect these exceptions to "
+               "be masked.",
+               words_culprit(diagnosis, &culprit), words_place(diagnosis, &fault->event));
+    show_fault(diagnosis, finding, fault, &culprit);
+    show_states(diagnosis, finding, fault);
+    if (fault->fate == FAULT_FATAL)
+        blame_for_end(diagnosis, finding);
+    else if (fault->fate == FAULT_CAUGHT)
+        finding_evidence(finding, "The program caught it, which left the driver halfway through "
+                                  "the call, perhaps holding locks.");
+    else
+        finding_evidence(finding, "A signal handler let the thread go on.");
+
+    const char *forced = state_setting(&diagnosis->state, "CLTRACE_FP");
+    if (forced && strncasecmp(forced + strspn(forced, " "), "unmask", strlen("unmask")) == 0) {
+        finding_evidence(finding, "This run had --unmask-fp, as if a Free Pascal program called.");
+    } else if (!fp_unmasked(diagnosis->arch, fp)) {
+        finding_fix(finding, "All were masked at first, so the driver or a callback unmasked "
+                             "them. Report that to its authors, with this trace.");
+        return finding;
+    }
+    uint64_t site = thread ? thread->started_in.site : fault->event.call->site;
+    show_fix(diagnosis, finding, language_of(diagnosis, fault, &culprit.stack, site));
+    return finding;
+}
+
+static bool is_drivers_trap(const struct fault *fault)
+{
+    return fault_is_fp_trap(fault) && (fault_is_in_driver(fault) || fault->driver_thread);
+}
+
+/* Every trap has the same cause, so one finding tells of the first among the worst. */
+static void conclude(struct diagnosis *diagnosis, void *memory)
+{
+    (void)memory;
+    const struct faults *faults = &diagnosis->state.faults;
+    const struct fault *worst = NULL;
+    for (size_t i = 0; i < faults->all.count; i++)
+        if (is_drivers_trap(faults->all.items[i]) &&
+            (!worst || faults->all.items[i]->fate > worst->fate))
+            worst = faults->all.items[i];
+    if (!worst)
+        return;
+    struct finding *finding = report(diagnosis, worst);
+    for (size_t i = 0; i < faults->all.count; i++) {
+        const struct fault *fault = faults->all.items[i];
+        if (fault == worst || !is_drivers_trap(fault))
+            continue;
+        finding->count++;
+        if (fault->event.call && !call_is_callback(fault->event.call))
+            finding_add_call(finding, fault->event.call->index);
+    }
+    if (finding->count > 1)
+        finding_evidence(finding, "There were %" PRIu64 " traps in all.", finding->count);
+}
+
+const struct rule fp_trap_rule = {.conclude = conclude};

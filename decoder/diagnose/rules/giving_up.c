@@ -1,0 +1,59 @@
+/* No finding of its own: when the program fails just after a failed call, that call's finding
+ * becomes the error that ended the run. */
+#include "decoder/diagnose/rule.h"
+
+struct progress {
+    uint64_t last_work;    /* a command or build that succeeded */
+    uint64_t last_success; /* any call but a release */
+};
+
+static void on_call(struct diagnosis *diagnosis, void *memory, const struct call *call)
+{
+    (void)diagnosis;
+    struct progress *progress = memory;
+    if (call_failed(call) || call->function->traits & RELEASES)
+        return;
+    progress->last_success = call->index;
+    if (call->function->traits & (ENQUEUES | BUILDS))
+        progress->last_work = call->index;
+}
+
+static bool program_failed(const struct state *state)
+{
+    for (size_t i = 0; i < state->faults.all.count; i++)
+        if (state->faults.all.items[i]->fate == FAULT_FATAL)
+            return true;
+    return state->ending.how == ENDED_BY_EXIT && state->ending.status != 0;
+}
+
+static bool is_likelier(const struct group *group, const struct group *other)
+{
+    if (group->is_probe != other->is_probe)
+        return other->is_probe;
+    return group->last_index > other->last_index;
+}
+
+static void conclude(struct diagnosis *diagnosis, void *memory)
+{
+    const struct progress *progress = memory;
+    if (diagnosis->end_is_explained || !program_failed(&diagnosis->state))
+        return;
+    const struct group *last = NULL;
+    for (size_t i = 0; i < diagnosis->groups.count; i++) {
+        const struct group *group = diagnosis->groups.items[i];
+        uint64_t went_on_until = group->is_probe ? progress->last_success : progress->last_work;
+        if (group->is_cause && group->has_failed && group->last_index > went_on_until &&
+            (!last || is_likelier(group, last)))
+            last = group;
+    }
+    while (last && last->follows)
+        last = last->follows;
+    for (size_t i = 0; last && i < diagnosis->groups.count; i++) {
+        const struct group *group = diagnosis->groups.items[i];
+        if (group->is_cause && group->last_index == last->last_index)
+            blame_for_end(diagnosis, group->finding);
+    }
+}
+
+const struct rule giving_up_rule = {
+    .memory_size = sizeof(struct progress), .call = on_call, .conclude = conclude};
