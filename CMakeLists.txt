@@ -9,6 +9,7 @@ set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 option(BUILD_TESTING "Build the tests" ON)
 
+include(cmake/Platform.cmake)
 include(cmake/Warnings.cmake)
 
 add_library(cltrace_headers INTERFACE)

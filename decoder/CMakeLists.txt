@@ -1,9 +1,16 @@
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(DECODER_LIBRARIES REQUIRED IMPORTED_TARGET GLOBAL libzstd libdw yajl)
-
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+cltrace_keep_own_sources(sources)
 add_library(cltrace_decoder STATIC ${sources})
-target_link_libraries(cltrace_decoder PUBLIC cltrace_headers PkgConfig::DECODER_LIBRARIES)
-# For its demangler. By its full name, it needs no C++ compiler to be installed.
-target_link_libraries(cltrace_decoder PUBLIC -l:libstdc++.so.6)
+target_link_libraries(cltrace_decoder PUBLIC cltrace_headers)
+find_library(ZSTD_LIBRARY zstd REQUIRED)
+find_library(YAJL_LIBRARY yajl REQUIRED)
+target_link_libraries(cltrace_decoder PUBLIC ${ZSTD_LIBRARY} ${YAJL_LIBRARY})
+if(WIN32)
+  target_link_libraries(cltrace_decoder PUBLIC dbghelp)
+else()
+  find_library(DW_LIBRARY dw REQUIRED)
+  find_library(ELF_LIBRARY elf REQUIRED)
+  # libstdc++ is for its demangler. By its full name, it needs no C++ compiler to be installed.
+  target_link_libraries(cltrace_decoder PUBLIC ${DW_LIBRARY} ${ELF_LIBRARY} -l:libstdc++.so.6)
+endif()
 cltrace_strict_warnings(cltrace_decoder)

@@ -1,7 +1,5 @@
 #include "shim/settings.h"
 
-#include <stdlib.h>
-
 #include "shim/os/os.h"
 
 struct settings settings;
@@ -17,7 +15,7 @@ static const char *texts[SETTING_COUNT];
 void settings_capture(void)
 {
     for (size_t i = 0; i < SETTING_COUNT; i++) {
-        const char *text = getenv(variables[i]);
+        const char *text = os_variable(variables[i]);
         if (!text || setting_is(text, ""))
             continue;
         /* Programs that set their process title write over the environment. */

@@ -3,6 +3,11 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/bin")
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/bin")
 set(TEST_TIME_LIMIT 180)
 
+add_subdirectory(cross)
+if(CMAKE_CROSSCOMPILING)
+  return()
+endif()
+
 add_subdirectory(programs)
 add_subdirectory(mock)
 add_subdirectory(api)

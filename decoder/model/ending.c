@@ -80,19 +80,35 @@ void ending_observe(struct ending *ending, const struct event *event)
     }
 }
 
-static bool fault_was_fatal(const struct ending *ending)
+/* Windows shows a fault before any handler has had it. One that none takes ends the process
+ * without the exit note that every orderly end leaves. */
+static bool fault_was_fatal(const struct ending *ending, const struct trace *trace)
 {
-    return ending->fault.note && !ending->fault.note->fields[FIELD_fault_handler].number;
+    if (!ending->fault.note)
+        return false;
+    if (trace_header(trace)->os == OS_WINDOWS)
+        return !ending->fault_was_handled && !ending->exit.note &&
+               !trace_writer_lives(trace_path(trace));
+    return !ending->fault.note->fields[FIELD_fault_handler].number;
+}
+
+static bool ended_well(const struct ending *ending)
+{
+    if (ending->status_unknown)
+        return ending->fault_was_handled ||
+               (!ending->fault.call && ending->fault.thread != ending->exit.thread);
+    return ending->how == ENDED_BY_EXIT && ending->status == 0;
 }
 
 static void infer_way(struct ending *ending, const struct trace *trace)
 {
-    if (fault_was_fatal(ending)) {
+    if (fault_was_fatal(ending, trace)) {
         ending->how = ENDED_BY_SIGNAL;
         ending->signal = ending->fault.note->fields[FIELD_fault_signal].text;
     } else if (ending->exit.note) {
         ending->how = ENDED_BY_EXIT;
         ending->status = (int64_t)ending->exit.note->fields[FIELD_exit_status].number;
+        ending->status_unknown = ending->exit.note->fields[FIELD_exit_status_unknown].number;
     } else if (trace_writer_lives(trace_path(trace))) {
         ending->how = ENDED_NOT_YET;
     }
@@ -102,7 +118,7 @@ void ending_conclude(struct ending *ending, const struct trace *trace)
 {
     if (!ending->run_end)
         infer_way(ending, trace);
-    if (ending->how == ENDED_BY_EXIT && ending->status == 0)
+    if (ended_well(ending))
         forget(&ending->fault);
 }
 

@@ -15,8 +15,9 @@ enum ending_way {
 
 struct ending {
     enum ending_way how;
-    int64_t status;     /* for ENDED_BY_EXIT */
-    const char *signal; /* NULL unless one ended it */
+    int64_t status;      /* for ENDED_BY_EXIT */
+    bool status_unknown; /* on Windows, without `cltrace run` */
+    const char *signal;  /* NULL unless one ended it */
     /* The fault that the program did not get over, and the exit. `note` is NULL without one. */
     struct event fault, exit;
     bool fault_was_handled;

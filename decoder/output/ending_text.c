@@ -8,7 +8,10 @@ static void write_way(struct writer *out, const struct ending *ending)
 {
     switch (ending->how) {
     case ENDED_BY_EXIT:
-        write_format(out, "exited with status %" PRId64, ending->status);
+        if (ending->status_unknown)
+            write_text(out, "exited");
+        else
+            write_format(out, "exited with status %" PRId64, ending->status);
         break;
     case ENDED_BY_SIGNAL:
         write_text(out, "killed by ");

@@ -92,7 +92,7 @@ static void json_ending(struct json *json, const struct overview *overview)
     enum trace_arch arch = trace_header(overview->trace)->arch;
     json_begin_object(json, "ending");
     json_text(json, "how", ways[ending->how]);
-    if (ending->how == ENDED_BY_EXIT)
+    if (ending->how == ENDED_BY_EXIT && !ending->status_unknown)
         json_signed(json, "status", ending->status);
     if (ending->signal)
         json_text(json, "signal", ending->signal);

@@ -56,8 +56,7 @@ struct printer *printer_open(struct trace *trace, const struct print_options *op
     if (options->json)
         printer->json = json_open(out);
     else
-        printer->text =
-            text_printer_open(options, printer->symbols, trace_header(trace)->arch, out);
+        printer->text = text_printer_open(options, printer->symbols, trace_header(trace), out);
     return printer;
 }
 

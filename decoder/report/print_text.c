@@ -30,6 +30,7 @@ struct text_printer {
     const struct print_options *options;
     struct symbols *symbols;
     enum trace_arch arch;
+    enum trace_os os;
     struct writer *out;
     size_t limit;
     size_t indent; /* of a line that continues the one above */
@@ -39,12 +40,13 @@ struct text_printer {
 };
 
 struct text_printer *text_printer_open(const struct print_options *options, struct symbols *symbols,
-                                       enum trace_arch arch, struct writer *out)
+                                       const struct trace_header *header, struct writer *out)
 {
     struct text_printer *printer = allocate(1, sizeof *printer);
     printer->options = options;
     printer->symbols = symbols;
-    printer->arch = arch;
+    printer->arch = header->arch;
+    printer->os = header->os;
     printer->out = out;
     printer->limit = options->whole ? TEXT_WHOLE : TEXT_DEFAULT_LIMIT;
     printer->indent = DETAIL_INDENT + (options->times ? TIME_WIDTH : 0);
@@ -205,6 +207,9 @@ static void print_fault(struct text_printer *printer, const struct event *event)
     write_spaces(out, printer->indent);
     if (fields[FIELD_fault_handler].number)
         print_place(printer, "passed to the handler ", fields[FIELD_fault_handler].number);
+    else if (printer->os == OS_WINDOWS)
+        write_format(out, "exception 0x%08" PRIx64 ", passed on to any handlers",
+                     fields[FIELD_fault_native_code].number);
     else
         write_text(out, "no handler is set");
 }
@@ -214,7 +219,8 @@ static void print_exit(const struct text_printer *printer, const struct event *e
     const struct field *fields = event->note->fields;
     write_style(printer->out, STYLE_WARNING);
     write_escaped_text(printer->out, fields[FIELD_exit_function].text);
-    write_format(printer->out, "(%" PRId64 ")", (int64_t)fields[FIELD_exit_status].number);
+    if (!fields[FIELD_exit_status_unknown].number)
+        write_format(printer->out, "(%" PRId64 ")", (int64_t)fields[FIELD_exit_status].number);
     write_style(printer->out, STYLE_PLAIN);
     write_inside(printer->out, event->call);
 }

@@ -7,7 +7,7 @@
 
 /* One allocation, for free(). */
 struct text_printer *text_printer_open(const struct print_options *options, struct symbols *symbols,
-                                       enum trace_arch arch, struct writer *out);
+                                       const struct trace_header *header, struct writer *out);
 void print_text(struct text_printer *printer, const struct event *event);
 
 #endif

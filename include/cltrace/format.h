@@ -7,6 +7,8 @@
 
 #define TRACE_MAGIC "\211CLTRACE"
 #define CHUNK_MAGIC 0x4b4843c1U
+/* The byte that a living writer keeps locked on Windows, where a lock also bars reading. */
+#define TRACE_WINDOWS_LOCK_OFFSET (UINT64_C(1) << 62)
 
 enum {
     TRACE_VERSION = 1,

@@ -16,6 +16,8 @@ enum setting {
 
 /* Set by `cltrace run` to the run's id, in hexadecimal. Not for users. */
 #define RUN_ID_VARIABLE "CLTRACE_RUN_ID"
+/* On Windows, the OpenCL.dll that calls go on to. */
+#define REAL_LIBRARY_VARIABLE "CLTRACE_OPENCL"
 
 #define SETTING_BLANKS " \t\r\n"
 enum { SETTING_SMALLEST_MAX_SIZE = 1 << 20 };

@@ -1,12 +1,18 @@
 /* What differs by processor. Each folder here has a `cpu.h` with
  *     ARCH_ID, arch_has_ticks(), arch_ticks(), arch_fp_state(), arch_fp_save_and_mask(),
  *     arch_fp_unmask(), arch_fp_restore()
- * a `signal_context.h` that reads and edits a ucontext, and the routines below in assembly. */
+ * a `signal_context.h` that reads and edits a ucontext, where Windows runs an
+ * `exception_context.h`, and the routines below. */
 #ifndef SHIM_ARCH_ARCH_H
 #define SHIM_ARCH_ARCH_H
 
 #define ARCH_THUNK_COUNT 4096
 #define ARCH_THUNK_SIZE 16
+
+/* A processor without routines in assembly has no thunks. */
+#ifndef ARCH_HAS_THUNKS
+#define ARCH_HAS_THUNKS 1
+#endif
 
 #ifndef __ASSEMBLER__
 #include <stdbool.h>

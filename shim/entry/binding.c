@@ -27,6 +27,10 @@ api_entry binding_wrap(const struct api_function *function, api_entry target,
 {
     if (kind != BINDING_LAYER && is_traced_already(function, target))
         return target;
+    if (!ARCH_HAS_THUNKS) {
+        note_untraced(function, "function pointers cannot be traced on this processor");
+        return target;
+    }
     uintptr_t first = (uintptr_t)target / 16 + function->id;
     for (uintptr_t step = 0; step < ARCH_THUNK_COUNT; step++) {
         uintptr_t number = (first + step) % ARCH_THUNK_COUNT;

@@ -47,6 +47,7 @@ uint32_t os_parent_id(void);
 /* Each argument with its NUL. Returns the bytes written. */
 size_t os_arguments(char *arguments, size_t size);
 char **os_environment(void);
+const char *os_variable(const char *name);
 
 /* The trace file. */
 enum claim { CLAIM_WON, CLAIM_TAKEN, CLAIM_FAILED };

@@ -2,7 +2,6 @@
 
 #include <stdarg.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 #include "shim/settings.h"
 
@@ -29,7 +28,7 @@ const char *output_rank(void)
     static const char *const variables[] = {"OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK",
                                             "MV2_COMM_WORLD_RANK", "SLURM_PROCID"};
     for (size_t i = 0; i < COUNT_OF(variables); i++) {
-        const char *rank = getenv(variables[i]);
+        const char *rank = os_variable(variables[i]);
         if (rank && *rank && !rank[strspn(rank, "0123456789")])
             return rank;
     }

@@ -1,4 +1,5 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+cltrace_keep_own_sources(sources)
 add_executable(cltrace_tool ${sources})
 set_target_properties(cltrace_tool PROPERTIES
   OUTPUT_NAME cltrace RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")

@@ -41,7 +41,7 @@ static void note_place(const char *place)
                    field_text(directory || is_one_driver ? NULL : strerrordesc_np(errno)));
     char path[OS_PATH_SIZE];
     if (!directory) {
-        snprintf(path, sizeof path, "%s/%s", system_vendors, place);
+        snprintf(path, sizeof path, "%s/%.*s", system_vendors, NAME_MAX, place);
         if (is_icd_name(place))
             note_file(!strchr(place, '/') && access(path, F_OK) == 0 ? path : place);
         return;

@@ -95,7 +95,7 @@ static int refresh_if_changed(struct dl_phdr_info *first, size_t size, void *unu
     (void)size;
     static _Alignas(16) char stack[OS_ASIDE_STACK_SIZE];
     if (known.generation != session.generation)
-        known.count = known.loads = 0;
+        known.loads = known.count = 0;
     if (known.loads != first->dlpi_adds) {
         known.generation = session.generation;
         known.loads = first->dlpi_adds;

@@ -146,3 +146,8 @@ char **os_environment(void)
 {
     return environ;
 }
+
+const char *os_variable(const char *name)
+{
+    return getenv(name);
+}

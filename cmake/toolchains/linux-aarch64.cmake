@@ -1,0 +1,6 @@
+set(CMAKE_SYSTEM_NAME Linux)
+set(CMAKE_SYSTEM_PROCESSOR aarch64)
+set(target linux-aarch64)
+set(triplet aarch64-linux-gnu)
+set(multiarch aarch64-linux-gnu)
+include("${CMAKE_CURRENT_LIST_DIR}/common.cmake")

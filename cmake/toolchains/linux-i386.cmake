@@ -1,0 +1,6 @@
+set(CMAKE_SYSTEM_NAME Linux)
+set(CMAKE_SYSTEM_PROCESSOR i686)
+set(target linux-i386)
+set(triplet i686-linux-gnu)
+set(multiarch i386-linux-gnu)
+include("${CMAKE_CURRENT_LIST_DIR}/common.cmake")

@@ -1,0 +1,5 @@
+set(CMAKE_SYSTEM_NAME Windows)
+set(CMAKE_SYSTEM_PROCESSOR AMD64)
+set(target windows-x86_64)
+set(triplet x86_64-w64-mingw32)
+include("${CMAKE_CURRENT_LIST_DIR}/common.cmake")
