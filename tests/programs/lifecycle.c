@@ -75,8 +75,7 @@ static void once(char **arguments)
 static void replaced(char **arguments)
 {
     mark(1);
-    execlp("lifecycle", "lifecycle", "once", "2", (char *)NULL);
-    REQUIRE(!"exec failed");
+    REQUIRE(execlp("lifecycle", "lifecycle", "once", "2", (char *)NULL) == 0);
 }
 
 static void spawning(char **arguments)

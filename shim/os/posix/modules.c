@@ -10,6 +10,8 @@
 
 enum { MAX_MODULES = 4096 };
 
+static atomic_int readers, forks;
+
 /* Guarded by the lock that dl_iterate_phdr holds. */
 static struct {
     uint32_t generation;
@@ -106,5 +108,27 @@ static int refresh_if_changed(struct dl_phdr_info *first, size_t size, void *unu
 
 void modules_refresh(void)
 {
-    dl_iterate_phdr(refresh_if_changed, NULL);
+    readers++;
+    if (!forks)
+        dl_iterate_phdr(refresh_if_changed, NULL);
+    readers--;
+}
+
+void modules_before_fork(void)
+{
+    /* Bounded, since the reader may be this thread, interrupted by a handler that forks. */
+    const uint64_t give_up_at = os_monotonic_ns() + 1000000000;
+    forks++;
+    while (readers > 0 && os_monotonic_ns() < give_up_at)
+        os_yield();
+}
+
+void modules_after_fork_in_parent(void)
+{
+    forks--;
+}
+
+void modules_after_fork_in_child(void)
+{
+    forks = readers = 0;
 }

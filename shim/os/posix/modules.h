@@ -5,4 +5,10 @@
 /* Notes those that are new to this trace. Cheap when there are none; safe in a signal handler. */
 void modules_refresh(void);
 
+/* Around a fork. glibc leaves the module list locked in the child if another thread was reading
+ * it, and the child's next dlopen or exception would hang. */
+void modules_before_fork(void);
+void modules_after_fork_in_parent(void);
+void modules_after_fork_in_child(void);
+
 #endif

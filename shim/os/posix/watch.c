@@ -17,6 +17,7 @@ static void in_forked_child(void)
     int saved_errno = errno;
     memset(&session, 0, sizeof session);
     trace_file_disown();
+    modules_after_fork_in_child();
     errno = saved_errno;
 }
 
@@ -25,7 +26,7 @@ void os_watch_forks(void)
     /* This also covers _Fork and raw system calls, which run no handlers. */
     if ((size_t)getpagesize() == sizeof session)
         madvise(&session, sizeof session, MADV_WIPEONFORK);
-    pthread_atfork(NULL, NULL, in_forked_child);
+    pthread_atfork(modules_before_fork, modules_after_fork_in_parent, in_forked_child);
 }
 
 void os_watch_start(void)
