@@ -65,8 +65,8 @@ exported_by() {
 
 test_the_shim_exports_only_what_it_must() {
     exported_by "$SHIM" >exports
-    cltrace functions | LC_ALL=C sort >functions
-    expect_equal "$(LC_ALL=C comm -23 exports functions | xargs)" "$(xargs <<<'_Exit __sysv_signal
+    cltrace functions | LC_ALL=C sort >traced
+    expect_equal "$(LC_ALL=C comm -23 exports traced | xargs)" "$(xargs <<<'_Exit __sysv_signal
         _exit clGetLayerInfo clInitLayer dlclose dlerror dlopen dlsym dlvsym exit pthread_create
         sigaction sigaltstack signal')"
     exported_by "$(ldd "$BIN/twin_gcc" | awk '$1 == "libOpenCL.so.1" { print $3 }')" >loader
