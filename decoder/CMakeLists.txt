@@ -11,6 +11,6 @@ else()
   find_library(DW_LIBRARY dw REQUIRED)
   find_library(ELF_LIBRARY elf REQUIRED)
   # libstdc++ is for its demangler. By its full name, it needs no C++ compiler to be installed.
-  target_link_libraries(cltrace_decoder PUBLIC ${DW_LIBRARY} ${ELF_LIBRARY} -l:libstdc++.so.6)
+  target_link_libraries(cltrace_decoder PUBLIC ${DW_LIBRARY} ${ELF_LIBRARY} -l:libstdc++.so.6 m)
 endif()
 cltrace_strict_warnings(cltrace_decoder)

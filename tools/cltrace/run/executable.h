@@ -15,7 +15,8 @@ struct executable {
     bool privileged; /* starting it changes the user, the group or the capabilities */
 };
 
-/* Searches PATH, as execvp does, for a name without a slash. */
+/* Both search PATH, as execvp does, for a name without a slash. The path is for free(), or NULL. */
+char *executable_locate(const char *name);
 struct executable executable_find(const char *name);
 void executable_free(struct executable *executable);
 

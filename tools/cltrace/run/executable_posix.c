@@ -22,7 +22,7 @@ static bool is_runnable(const char *path)
     return stat(path, &status) == 0 && S_ISREG(status.st_mode) && access(path, X_OK) == 0;
 }
 
-static char *locate(const char *name)
+char *executable_locate(const char *name)
 {
     if (strchr(name, '/'))
         return is_runnable(name) ? text_copy(name) : NULL;
@@ -101,7 +101,7 @@ static bool read_elf(struct executable *executable, int file)
 struct executable executable_find(const char *name)
 {
     struct executable executable = {0};
-    char *path = locate(name);
+    char *path = executable_locate(name);
     if (!path)
         return executable;
     int file = open(path, O_RDONLY | O_CLOEXEC);
