@@ -20,6 +20,8 @@ target_compile_definitions(cltrace_headers INTERFACE
 add_subdirectory(shim)
 add_subdirectory(decoder)
 add_subdirectory(tools/cltrace)
+include(cmake/Install.cmake)
+include(cmake/Packages.cmake)
 if(BUILD_TESTING)
   enable_testing()
   add_subdirectory(tests)

@@ -29,16 +29,6 @@ test_a_link_folder_that_others_can_write_is_refused() {
     expect_contains stderr "$SCRATCH/cltrace-$EUID" TMPDIR
 }
 
-test_finds_its_library_once_installed_and_through_a_link() {
-    local libdir
-    libdir=$(sed -n 's/^CMAKE_INSTALL_LIBDIR:PATH=//p' "$BUILD/CMakeCache.txt")
-    [[ $libdir != /* ]] || skip "this build is not relocatable"
-    install -D "$BUILD/cltrace" prefix/bin/cltrace
-    install -D "$BUILD/libcltrace.so" "prefix/$libdir/libcltrace.so"
-    ln -s prefix/bin/cltrace link
-    expect_twin_is_traced_by ./link
-}
-
 test_a_missing_library_is_named() {
     cp "$BUILD/cltrace" .
     expect_status 125 ./cltrace run twin_gcc

@@ -1,0 +1,33 @@
+# What `cmake --install` copies. Every destination is relative, so that the tree can be moved.
+include(GNUInstallDirs)
+
+install(FILES include/cltrace/annotate.h DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/cltrace" OPTIONAL)
+
+if(WIN32)
+  # `cltrace run` looks beside itself, and under x86 for a 32-bit program.
+  install(TARGETS cltrace_tool cltrace_shim RUNTIME DESTINATION .)
+  if(CLTRACE_ARCH STREQUAL x86_64)
+    install(FILES "${PROJECT_BINARY_DIR}/../windows-i386/OpenCL.dll" DESTINATION x86 OPTIONAL)
+  endif()
+  install(DIRECTORY docs DESTINATION .)
+  return()
+endif()
+
+install(TARGETS cltrace_tool RUNTIME DESTINATION "${CMAKE_INSTALL_BINDIR}")
+install(TARGETS cltrace_shim LIBRARY DESTINATION "${CMAKE_INSTALL_LIBDIR}")
+install(DIRECTORY docs/ DESTINATION "${CMAKE_INSTALL_DOCDIR}")
+
+# The program that writes the man page and the completions has to run where it is built.
+if(NOT CMAKE_CROSSCOMPILING)
+  add_subdirectory(packaging)
+endif()
+
+# The dynamic linker finds a bare name under /usr/local only through its cache.
+install(CODE [[
+  if("$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}" MATCHES "^/usr/local/?$")
+    execute_process(COMMAND /sbin/ldconfig RESULT_VARIABLE failed)
+    if(failed)
+      message(NOTICE "Run ldconfig as root, or give LD_PRELOAD the full path of libcltrace.so.")
+    endif()
+  endif()
+]])
