@@ -14,7 +14,7 @@ struct blob {
     UT_hash_handle hh;
 };
 
-static bool has_all_pieces(const struct chunk_index *index, uint64_t hash, uint64_t size)
+bool blob_has_all_pieces(const struct chunk_index *index, uint64_t hash, uint64_t size)
 {
     for (uint32_t sequence = 0; size > 0; sequence++) {
         const struct chunk *piece = chunks_find_piece(index, hash, sequence);
@@ -29,7 +29,7 @@ static bool has_all_pieces(const struct chunk_index *index, uint64_t hash, uint6
 bool blob_read_pieces(struct chunk_index *index, uint64_t hash, uint64_t size,
                       blob_consumer *consume, void *state)
 {
-    if (!has_all_pieces(index, hash, size))
+    if (!blob_has_all_pieces(index, hash, size))
         return false;
     uint8_t *raw =
         reallocate(NULL, size < CHUNK_MAX_RAW_SIZE ? (size_t)size : CHUNK_MAX_RAW_SIZE, 1);
@@ -99,7 +99,7 @@ struct blob *blob_acquire(struct blob_cache *cache, uint64_t hash, uint64_t size
 {
     struct blob *blob;
     HASH_FIND(hh, cache->table, &hash, sizeof hash, blob);
-    if (!blob && size <= TRACE_MAX_CONTENT_SIZE && has_all_pieces(cache->index, hash, size))
+    if (!blob && size <= TRACE_MAX_CONTENT_SIZE && blob_has_all_pieces(cache->index, hash, size))
         blob = load(cache, hash, size);
     if (!blob || !blob->bytes || blob->size != size)
         return NULL;

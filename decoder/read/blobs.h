@@ -17,6 +17,7 @@ void blob_release(struct blob *blob);
 /* Followed by a NUL. */
 const uint8_t *blob_bytes(const struct blob *blob);
 
+bool blob_has_all_pieces(const struct chunk_index *index, uint64_t hash, uint64_t size);
 bool blob_read_pieces(struct chunk_index *index, uint64_t hash, uint64_t size,
                       blob_consumer *consume, void *state);
 void blob_cache_free(struct blob_cache *cache);

@@ -1,0 +1,2 @@
+#define API_DEFINE_INVOKERS
+#include "cltrace/api/invoke.h"

@@ -1,0 +1,2 @@
+#define API_DEFINE_TRANSFERS
+#include "cltrace/api/transfers.h"

@@ -1,0 +1,75 @@
+#include <inttypes.h>
+
+#include "decoder/output/units.h"
+#include "decoder/output/value_text.h"
+#include "decoder/replay/trial.h"
+
+bool outcome_is_as_recorded(const struct plan *plan, const struct outcome *outcome)
+{
+    return !outcome->differences && failure_is_like(&plan->failure, &outcome->failure);
+}
+
+static void write_difference(struct writer *out, const struct plan *plan,
+                             const struct outcome *outcome)
+{
+    const struct plan_step *step = &plan->steps.items[outcome->first.step];
+    write_styled(out, STYLE_BAD, "First difference");
+    write_format(out, ": call %" PRIu64 ", %s, ", step->call, api_functions[step->function].name);
+    if (step->kind == STEP_CHECK) {
+        write_text(out, "read back other data");
+    } else if (step->expects_pointer) {
+        write_text(out, "returned NULL");
+    } else {
+        write_text(out, "returned ");
+        write_status(out, outcome->first.status);
+        write_text(out, ", not ");
+        write_status(out, step->status);
+    }
+    write_text(out, ".\n");
+    if (outcome->differences > 1) {
+        write_count(out, outcome->differences - 1, "more difference");
+        write_text(out, " followed.\n");
+    }
+}
+
+static void write_endings(struct writer *out, const struct plan *plan,
+                          const struct outcome *outcome)
+{
+    bool is_like = failure_is_like(&plan->failure, &outcome->failure);
+    if (is_like && plan->failure.kind == FAILURE_NONE)
+        return;
+    if (is_like) {
+        write_text(out, "It happened again: ");
+    } else {
+        write_text(out, "Recorded: ");
+        write_failure(out, &plan->failure);
+        write_text(out, ".\nReplayed: ");
+    }
+    write_failure(out, &outcome->failure);
+    write_text(out, ".\n");
+}
+
+void write_replay_outcome(struct writer *out, const struct plan *plan,
+                          const struct outcome *outcome)
+{
+    write_text(out, "Replayed ");
+    write_count(out, outcome->calls, "call");
+    if (outcome->device[0]) {
+        write_text(out, " on ");
+        write_escaped_text(out, outcome->device);
+    }
+    write_text(out, ", and compared ");
+    write_count(out, outcome->checks, "read-back");
+    write_text(out, ".\n");
+    if (outcome->other_answers)
+        write_format(out, "Queries with another status, which do not count here: %" PRIu64 ".\n",
+                     outcome->other_answers);
+    if (outcome->first.step)
+        write_difference(out, plan, outcome);
+    write_endings(out, plan, outcome);
+    if (outcome_is_as_recorded(plan, outcome))
+        write_styled(out, STYLE_GOOD, "Same outcome.");
+    else
+        write_styled(out, STYLE_BAD, "Another outcome.");
+    write_char(out, '\n');
+}
