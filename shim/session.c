@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 
+#include "shim/annotations.h"
 #include "shim/entry/library.h"
 #include "shim/entry/plan.h"
 #include "shim/record/blob.h"
@@ -59,6 +60,7 @@ static void open_trace(void *first_function)
     process_describe();
     if (is_fork)
         note_fork();
+    annotations_start();
     parent.process_id = session.process_id;
     parent.first_function = ((const struct api_function *)first_function)->name;
     snprintf(parent.trace, sizeof parent.trace, "%s", file_path());

@@ -5,7 +5,7 @@
 #include "shim/os/os.h"
 #include "shim/pool.h"
 
-enum { THREAD_KNOWN_PAGES = 64 };
+enum { THREAD_KNOWN_PAGES = 64, THREAD_EARLY_REGIONS = 8, THREAD_REGION_NAME_SIZE = 256 };
 
 struct thread {
     struct pooled pooled;
@@ -22,6 +22,9 @@ struct thread {
     /* Calls that were left by longjmp stay here until nesting_settle, so these may dangle. */
     struct call *open_calls[TRACE_MAX_DEPTH];
     uintptr_t readable_pages[THREAD_KNOWN_PAGES];
+    /* The regions that it opened before there was a trace. */
+    uint32_t early_depth;
+    char early_regions[THREAD_EARLY_REGIONS][THREAD_REGION_NAME_SIZE];
     struct os_thread os;
 };
 

@@ -147,12 +147,15 @@ void json_note(struct json *json, const char *key, const struct event *event,
 void json_gap(struct json *json, const char *key, struct gap gap)
 {
     static const char *const causes[] = {[GAP_MAX_SIZE] = "max-size",
+                                         [GAP_PAUSED] = "paused",
                                          [GAP_NOT_WRITTEN] = "not-written",
                                          [GAP_TRUNCATED] = "truncated",
                                          [GAP_DAMAGED] = "damaged"};
     json_begin_object(json, key);
     json_text(json, "type", "gap");
     json_text(json, "cause", causes[gap.cause]);
+    if (gap.cause == GAP_PAUSED)
+        json_bool(json, "resumed", gap.is_resumption);
     if (gap.calls)
         json_unsigned(json, "calls", gap.calls);
     else

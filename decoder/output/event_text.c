@@ -155,6 +155,11 @@ void write_gap(struct writer *out, struct gap gap)
         [GAP_TRUNCATED] = "the file was cut short",
         [GAP_DAMAGED] = "the file is damaged",
     };
+    if (gap.cause == GAP_PAUSED) {
+        write_text(out, gap.is_resumption ? "the program resumed recording"
+                                          : "calls are missing: the program paused recording");
+        return;
+    }
     if (gap.calls)
         write_count(out, gap.calls, "call");
     else

@@ -65,6 +65,13 @@ void report_gap(struct trace *trace, struct gap gap, uint32_t thread)
         trace_warn(trace, "%s missing from the start: %s", what, explain(trace, gap.cause));
 }
 
+void report_pause(struct trace *trace)
+{
+    if (!trace->has_paused)
+        trace_warn(trace, "calls are missing where the program paused recording");
+    trace->has_paused = trace->is_incomplete = true;
+}
+
 const uint8_t *load_blob_or_report(struct trace *trace, struct storage *storage, uint64_t hash,
                                    uint64_t size)
 {
@@ -85,7 +92,7 @@ bool find_unplaced_gap(const struct trace *trace, struct gap *gap)
     bool streams_are_lost = !index->live && chunks_lack_a_stream(index);
     bool file_shows_loss = chunks_are_truncated(index) || index->header.write_error ||
                            (!index->live && chunks_have_wreckage(index));
-    *gap = (struct gap){cause_of_missing_chunk(index), 0};
+    *gap = (struct gap){.cause = cause_of_missing_chunk(index)};
     return streams_are_lost || index->is_past_limits || (file_shows_loss && trace->gap_count == 0);
 }
 

@@ -195,6 +195,16 @@ static inline bool read_return(struct trace *trace, struct stream *stream, struc
     return end_call(trace, event, call, CALL_RETURNED);
 }
 
+static bool give_pause(struct trace *trace, struct event *event, uint32_t thread)
+{
+    report_pause(trace);
+    trace->handles.may_be_stale = true;
+    give(trace, event, EVENT_GAP, thread, NULL);
+    event->gap =
+        (struct gap){.cause = GAP_PAUSED, .is_resumption = trace->note.kind == NOTE_resumed};
+    return true;
+}
+
 static bool read_note(struct trace *trace, struct stream *stream, const struct thread *thread,
                       struct event *event)
 {
@@ -203,6 +213,8 @@ static bool read_note(struct trace *trace, struct stream *stream, const struct t
         return give_up_block(stream);
     if (!note->layout)
         return false;
+    if (note->kind == NOTE_paused || note->kind == NOTE_resumed)
+        return give_pause(trace, event, thread->number);
     if (note->kind == NOTE_module)
         modules_add(&trace->modules, note);
     else if (note->kind == NOTE_unwound)

@@ -49,6 +49,7 @@ struct trace {
 
     bool is_incomplete;
     bool has_lost_values;
+    bool has_paused;
     uint64_t gap_count;
 };
 
@@ -63,6 +64,7 @@ bool decode_note(struct trace *trace, struct stream *stream);
 void trace_warn(const struct trace *trace, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 void report_gap(struct trace *trace, struct gap gap, uint32_t thread);
+void report_pause(struct trace *trace);
 /* As storage_hold_blob. */
 const uint8_t *load_blob_or_report(struct trace *trace, struct storage *storage, uint64_t hash,
                                    uint64_t size);

@@ -18,7 +18,7 @@ static void open_gap(struct stream *stream, enum gap_cause cause)
     if (stream->has_gap)
         return;
     stream->has_gap = true;
-    stream->gap = (struct gap){cause, 0};
+    stream->gap = (struct gap){.cause = cause};
     stream->thread_before_gap = stream->thread;
     stream->ticks_before_gap = stream->ticks;
 }

@@ -27,11 +27,13 @@ enum event_kind {
     EVENT_IDLE,
 };
 
-enum gap_cause { GAP_MAX_SIZE, GAP_NOT_WRITTEN, GAP_TRUNCATED, GAP_DAMAGED };
+enum gap_cause { GAP_MAX_SIZE, GAP_PAUSED, GAP_NOT_WRITTEN, GAP_TRUNCATED, GAP_DAMAGED };
 
 struct gap {
     enum gap_cause cause;
     uint64_t calls; /* 0 when the number is unknown */
+    /* A pause is a gap at each of its ends, since some calls are recorded between them. */
+    bool is_resumption;
 };
 
 /* Valid until the next trace_next. call_retain and note_copy keep its parts for longer. */

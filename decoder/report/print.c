@@ -91,6 +91,8 @@ static bool is_news(const struct note *note)
     case NOTE_missing_function:
     case NOTE_injected:
     case NOTE_build_log:
+    case NOTE_region_begin:
+    case NOTE_region_end:
         return true;
     default:
         return reports_an_error(note);

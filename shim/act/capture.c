@@ -5,6 +5,7 @@
 #include "shim/act/act.h"
 #include "shim/act/capture_data.h"
 #include "shim/act/capture_ranges.h"
+#include "shim/act/own_event.h"
 #include "shim/entry/library.h"
 #include "shim/record/peek.h"
 #include "shim/settings.h"
@@ -130,25 +131,6 @@ static void after(const struct call *call, const struct transfer *transfer, uint
     }
 }
 
-/* Returns a reference of the shim's own to the command's event, or 0. */
-static uint64_t proceed_with_event(struct call *call)
-{
-    uint64_t *output = &call->words[api_event_param(call->function)], event = 0;
-    if (*output) {
-        call_proceed(call);
-        if (call_status(call) == 0 &&
-            peek_number(call->thread, (uintptr_t)*output, sizeof(void *), &event) &&
-            LIBRARY_STATUS(library_of(call), clRetainEvent, event) == 0)
-            return event;
-        return 0;
-    }
-    void *lent = NULL;
-    *output = WORD_OF(&lent);
-    call_proceed(call);
-    *output = 0;
-    return WORD_OF(lent);
-}
-
 static void capture(struct call *call)
 {
     const struct api_function *function = call->function;
@@ -166,7 +148,7 @@ static void capture(struct call *call)
     }
     uint64_t event = 0;
     if (needs_event)
-        event = proceed_with_event(call);
+        event = call_proceed_with_event(call);
     else
         call_proceed(call);
     if (call->thread != thread_in_trace())

@@ -4,9 +4,10 @@
 
 #include "shim/act/capture_data.h"
 #include "shim/entry/library.h"
-#include "shim/session.h"
+#include "shim/lock.h"
+#include "shim/slab.h"
 
-enum { RANGES_A_SLAB = 512, EVENT_EXECUTION_STATUS = 0x11D3 };
+enum { EVENT_EXECUTION_STATUS = 0x11D3 };
 
 struct range {
     struct range *prev, *next;
@@ -21,39 +22,32 @@ struct range {
 
 static struct {
     uint32_t generation;
-    struct range *shared, *mapped, *pending, *spare;
+    struct range *shared, *mapped, *pending;
+    struct slab slab;
     /* Around all pending reads, so that a series of reads into fresh memory searches nothing. */
     uint64_t pending_start, pending_end;
 } ranges;
 
-/* It holds the owner's generation, so the child of a fork finds it free. */
-static atomic_uint lock_word;
+static struct lock ranges_lock;
 
 static void lock(void)
 {
-    while (atomic_exchange(&lock_word, session.generation) == session.generation)
-        os_yield();
+    lock_take(&ranges_lock);
     if (ranges.generation != session.generation)
         ranges = (__typeof__(ranges)){.generation = session.generation};
 }
 
 static void unlock(void)
 {
-    lock_word = 0;
+    lock_release(&ranges_lock);
 }
 
 /* The latest comes first. */
 static void add(struct range **list, struct range contents)
 {
-    if (!ranges.spare) {
-        struct range *slab = os_allocate(RANGES_A_SLAB * sizeof *slab);
-        if (!slab)
-            return;
-        for (size_t i = 0; i < RANGES_A_SLAB; i++)
-            LL_PREPEND(ranges.spare, &slab[i]);
-    }
-    struct range *range = ranges.spare;
-    ranges.spare = range->next;
+    struct range *range = slab_take(&ranges.slab, sizeof *range);
+    if (!range)
+        return;
     *range = contents;
     DL_PREPEND(*list, range);
 }
@@ -62,7 +56,7 @@ static void discard(struct range **list, struct range *range)
 {
     if (range) {
         DL_DELETE(*list, range);
-        LL_PREPEND(ranges.spare, range);
+        slab_give_back(&ranges.slab, range);
     }
 }
 

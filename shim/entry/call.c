@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "shim/act/act.h"
+#include "shim/annotations.h"
 #include "shim/entry/binding.h"
 #include "shim/entry/library.h"
 #include "shim/entry/nesting.h"
@@ -78,13 +79,15 @@ static void put_stack(struct stream *stream, const uint64_t *frames, size_t dept
     stream->next_record = out + depth * sizeof *frames;
 }
 
-/* Everything that a call can need first. False if it is to be passed on unrecorded. */
-static COLD bool prepare_to_enter(struct call *call)
+enum treatment { TO_RECORD, TO_PASS_ON, TO_HIDE };
+
+/* Everything that a call can need first. */
+static COLD enum treatment prepare_to_enter(struct call *call)
 {
     session_start(call->function);
     struct thread *thread = call->thread = thread_in_trace();
     if (thread && nesting_forwards(call))
-        return false;
+        return TO_PASS_ON;
     struct stream *stream = thread ? thread->stream : NULL;
     const struct context *known = stream && stream->epoch == session.epoch
                                       ? *context_place(stream, call->function, call->site)
@@ -93,20 +96,26 @@ static COLD bool prepare_to_enter(struct call *call)
         call->target =
             known && known->target ? known->target : os_resolve(call->function->name, call->site);
     if (!thread || thread->depth == TRACE_MAX_DEPTH)
-        return false;
+        return TO_PASS_ON;
+    bool is_hidden = recording_is_paused && plans[call->function->id].is_hidden_by_pause;
+    if (is_hidden && known && (known->target || call->binding))
+        return TO_HIDE;
+    annotations_catch_up(thread);
     if (!known || !thread->is_watched || clock_ticks() >= stream->refresh_due)
         refresh(thread);
     library_register(call);
 
     uint64_t frames[TRACE_MAX_FRAMES];
-    size_t depth = settings.stacks ? os_backtrace(frames, TRACE_MAX_FRAMES) : 0;
+    size_t depth = settings.stacks && !is_hidden ? os_backtrace(frames, TRACE_MAX_FRAMES) : 0;
     if (!borrow_context(call))
-        return false;
+        return TO_PASS_ON;
     if (!call->binding)
         call->context->target = call->target;
     if (depth)
         put_stack(call->stream, frames, depth);
-    return true;
+    if (is_hidden)
+        stream_give_back(thread, call->stream);
+    return is_hidden ? TO_HIDE : TO_RECORD;
 }
 
 HOT_INLINE bool enter_quickly(struct call *call, uint64_t now)
@@ -271,10 +280,13 @@ uint64_t call_trace(enum function_id id, uint64_t *words, uintptr_t site)
     binding_claim(&call);
 
     if (UNLIKELY(!enter_quickly(&call, now))) {
-        if (!prepare_to_enter(&call)) {
+        enum treatment treatment = prepare_to_enter(&call);
+        if (treatment == TO_PASS_ON)
             invoke(&call);
+        else if (treatment == TO_HIDE)
+            call_hidden(&call);
+        if (treatment != TO_RECORD)
             return call.result;
-        }
         now = clock_ticks();
     }
     record_entry(&call, plan, now, fp);

@@ -90,7 +90,7 @@ struct library *library_of(const struct call *call)
 
 api_entry library_function(struct library *library, enum function_id id)
 {
-    if (!library)
+    if (!library || library->state != READY)
         return NULL;
     if (!library->functions[id] && library != &below_layer)
         library->functions[id] = os_module_function(library->module.start, api_functions[id].name);

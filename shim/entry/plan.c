@@ -1,6 +1,7 @@
 #include "shim/entry/plan.h"
 
 #include "shim/act/act.h"
+#include "shim/annotations.h"
 
 struct plan plans[FN_COUNT];
 
@@ -65,6 +66,7 @@ void plans_build(void)
         plan->input_count = plan_pointers(function, false, plan->pointers);
         plan->output_count = plan_pointers(function, true, plan->pointers + plan->input_count);
         plan->errcode = find_errcode(function);
+        plan->is_hidden_by_pause = pause_hides(function);
         plan->acts = acts_wanting(function);
     }
 }

@@ -16,6 +16,7 @@ struct pointer_plan {
 struct plan {
     uint32_t acts;   /* a bit for each act that wants the function; 0 for most */
     uint8_t errcode; /* the errcode_ret parameter, if any */
+    bool is_hidden_by_pause;
     uint8_t input_count;
     uint8_t output_count;
     struct pointer_plan pointers[API_MAX_PARAMS]; /* inputs, then outputs */

@@ -1,4 +1,5 @@
 #include "shim/record/stream.h"
+#include "shim/annotations.h"
 
 #include <string.h>
 
@@ -136,6 +137,9 @@ struct stream *stream_borrow(struct thread *thread)
         for (uint32_t i = 0; i < stream->context_count; i++)
             stream->contexts[i].target = NULL;
     }
+    /* A stream that is always due keeps its thread off the quick path. */
+    if (recording_is_paused)
+        stream->refresh_due = 0;
     return stream;
 }
 

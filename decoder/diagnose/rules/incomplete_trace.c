@@ -21,6 +21,7 @@ static void conclude(struct diagnosis *diagnosis, void *memory)
 {
     static const char *const fixes[] = {
         [GAP_MAX_SIZE] = "Record again with a larger --max-size, or none.",
+        [GAP_PAUSED] = "Record again without the program's call to cltrace_pause.",
         [GAP_NOT_WRITTEN] = "Record again where there is room for the file.",
         [GAP_TRUNCATED] = "Copy the file again, whole.",
         [GAP_DAMAGED] = "Copy the file again as binary data, or record again.",
@@ -34,8 +35,8 @@ static void conclude(struct diagnosis *diagnosis, void *memory)
                "depends on an object from before a gap.");
     for (enum gap_cause cause = GAP_MAX_SIZE; cause <= GAP_DAMAGED; cause++) {
         if (gaps->has[cause]) {
-            finding_evidence(finding, "%s",
-                             WORDS(diagnosis, write_gap, (struct gap){cause, gaps->calls[cause]}));
+            struct gap gap = {.cause = cause, .calls = gaps->calls[cause]};
+            finding_evidence(finding, "%s", WORDS(diagnosis, write_gap, gap));
             finding_fix(finding, "%s", fixes[cause]);
         }
     }

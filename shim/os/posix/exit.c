@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "shim/act/timing_queues.h"
 #include "shim/entry/nesting.h"
 #include "shim/os/posix/backtrace.h"
 #include "shim/os/posix/linker.h"
@@ -62,8 +63,10 @@ static void on_exit_handler(int status, void *unused)
 static void on_main_thread_exit(void *unused)
 {
     (void)unused;
-    if (noted_generation != session.generation && session_is_own())
+    if (noted_generation != session.generation && session_is_own()) {
+        timed_queues_sweep_at_exit();
         note_write(NOTE_exit_start, NULL, 0);
+    }
 }
 
 void exit_watch(void)
@@ -73,6 +76,16 @@ void exit_watch(void)
         at_thread_exit(on_main_thread_exit, NULL, (void *)&noted_generation);
 }
 
+OS_EXPORT void exit(int status)
+{
+    if (session_is_own())
+        timed_queues_sweep_at_exit();
+    note_exit(status, "exit", (uintptr_t)&status);
+    NEXT(exit)(status);
+    __builtin_unreachable();
+}
+
+/* These may be called where nothing else is safe, so they leave the driver alone. */
 #define EXIT_HOOK(name)                               \
     OS_EXPORT void name(int status)                   \
     {                                                 \
@@ -81,6 +94,5 @@ void exit_watch(void)
         __builtin_unreachable();                      \
     }
 
-EXIT_HOOK(exit)
 EXIT_HOOK(_exit)
 EXIT_HOOK(_Exit)

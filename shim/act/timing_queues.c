@@ -1,0 +1,281 @@
+#include "shim/act/timing_queues.h"
+
+#include <utlist.h>
+
+#include "shim/lock.h"
+#include "shim/opencl.h"
+#include "shim/record/note.h"
+#include "shim/settings.h"
+#include "shim/slab.h"
+
+enum {
+    BUCKETS = 1021,
+    MAX_PENDING = 1 << 18,
+    BRIEF_MISSES = 8,
+    MAX_ROUNDS = 3, /* so that no thread is kept sweeping for others */
+    EXIT_LOCK_TRIES = 100,
+};
+
+struct pending {
+    struct pending *prev, *next;
+    uint64_t number;
+    uint64_t event;
+};
+
+/* These outlive a fork, since the child still has the queues. */
+static struct timed_queue *_Atomic buckets[BUCKETS];
+static _Atomic uint64_t last_number;
+
+static struct lock lock;
+static struct {
+    uint32_t generation;
+    struct timed_queue *busy;
+    size_t busy_count, pending_count;
+    struct slab queue_slab, pending_slab;
+} shared;
+
+bool timing_is_on(void)
+{
+    /* Each act asks, but a bad value is to be reported once. */
+    static bool is_read, is_on;
+    if (!is_read)
+        is_on = setting_switch(SETTING_device_timing, false);
+    is_read = true;
+    return is_on;
+}
+
+static void forget_parents_commands(void)
+{
+    shared = (__typeof__(shared)){.generation = session.generation};
+    for (size_t i = 0; i < BUCKETS; i++) {
+        for (struct timed_queue *queue = buckets[i]; queue; queue = queue->same_bucket) {
+            queue->pending = NULL;
+            queue->pending_count = 0;
+            queue->is_being_swept = false;
+        }
+    }
+}
+
+static void enter(void)
+{
+    lock_take(&lock);
+    if (shared.generation != session.generation)
+        forget_parents_commands();
+}
+
+static void leave(void)
+{
+    lock_release(&lock);
+}
+
+struct timed_queue *timed_queue_find(uint64_t handle)
+{
+    struct timed_queue *queue = buckets[handle % BUCKETS];
+    while (queue && queue->handle != handle)
+        queue = queue->same_bucket;
+    return queue;
+}
+
+struct timed_queue *timed_queue_get(struct library *library, uint64_t handle)
+{
+    struct timed_queue *queue = timed_queue_find(handle);
+    if (queue)
+        return queue;
+    enter();
+    queue = timed_queue_find(handle);
+    if (!queue && (queue = slab_take(&shared.queue_slab, sizeof *queue))) {
+        *queue = (struct timed_queue){.handle = handle,
+                                      .library = library,
+                                      .references = 1,
+                                      .same_bucket = buckets[handle % BUCKETS]};
+        buckets[handle % BUCKETS] = queue;
+    }
+    leave();
+    return queue;
+}
+
+uint64_t queue_of_event(struct library *library, uint64_t event)
+{
+    cl_command_queue queue = NULL;
+    (void)LIBRARY_STATUS(library, clGetEventInfo, event, CL_EVENT_COMMAND_QUEUE, sizeof queue,
+                         WORD_OF(&queue), 0);
+    return WORD_OF(queue);
+}
+
+static void note_untimed(uint64_t number, int32_t status, bool has_failed)
+{
+    NOTE_WRITE(command_untimed, [FIELD_command_untimed_command] = field_number(number),
+               [FIELD_command_untimed_status] = field_number((uint64_t)(int64_t)status),
+               [FIELD_command_untimed_failed] = field_number(has_failed));
+}
+
+static void release_event(const struct timed_queue *queue, uint64_t event)
+{
+    (void)LIBRARY_STATUS(queue->library, clReleaseEvent, event);
+}
+
+static bool append(struct timed_queue *queue, uint64_t number, uint64_t event)
+{
+    struct pending *command = shared.pending_count < MAX_PENDING
+                                  ? slab_take(&shared.pending_slab, sizeof *command)
+                                  : NULL;
+    if (!command)
+        return false;
+    *command = (struct pending){.number = number, .event = event};
+    DL_APPEND(queue->pending, command);
+    shared.pending_count++;
+    if (queue->pending_count++ == 0) {
+        DL_APPEND(shared.busy, queue);
+        shared.busy_count++;
+    }
+    return true;
+}
+
+static void remove_oldest(struct timed_queue *queue)
+{
+    struct pending *command = queue->pending;
+    DL_DELETE(queue->pending, command);
+    slab_give_back(&shared.pending_slab, command);
+    shared.pending_count--;
+    if (--queue->pending_count == 0) {
+        DL_DELETE(shared.busy, queue);
+        shared.busy_count--;
+    }
+}
+
+void timed_queue_add(struct timed_queue *queue, uint64_t event)
+{
+    uint64_t number = ++last_number;
+    /* First, since another thread may note its times as soon as it is listed. */
+    NOTE_WRITE(command, [FIELD_command_command] = field_number(number),
+               [FIELD_command_queue] = field_number(queue->handle));
+    enter();
+    bool is_listed = append(queue, number, event);
+    leave();
+    if (!is_listed) {
+        note_untimed(number, CL_OUT_OF_HOST_MEMORY, false);
+        release_event(queue, event);
+    }
+}
+
+bool timed_queue_holds(const struct timed_queue *queue, uint64_t event)
+{
+    struct pending *command;
+    enter();
+    DL_SEARCH_SCALAR(queue->pending, command, event, event);
+    leave();
+    return command;
+}
+
+static void note_times(struct library *library, const struct pending *command)
+{
+    enum { QUEUED, SUBMIT, START, END, STAGES };
+    cl_ulong times[STAGES] = {0};
+    for (unsigned stage = 0; stage < STAGES; stage++) {
+        int32_t error = LIBRARY_STATUS(library, clGetEventProfilingInfo, command->event,
+                                       CL_PROFILING_COMMAND_QUEUED + stage, sizeof *times,
+                                       WORD_OF(&times[stage]), 0);
+        if (error) {
+            note_untimed(command->number, error, false);
+            return;
+        }
+    }
+    NOTE_WRITE(command_times, [FIELD_command_times_command] = field_number(command->number),
+               [FIELD_command_times_queued] = field_number(times[QUEUED]),
+               [FIELD_command_times_to_submit] = field_number(times[SUBMIT] - times[QUEUED]),
+               [FIELD_command_times_to_start] = field_number(times[START] - times[SUBMIT]),
+               [FIELD_command_times_to_end] = field_number(times[END] - times[START]));
+}
+
+/* False if it is unfinished. The status comes first, because a driver may report a premature
+ * profiling query to the program's error callback. */
+static bool collect(struct library *library, const struct pending *command)
+{
+    cl_int status = CL_COMPLETE;
+    int32_t error =
+        LIBRARY_STATUS(library, clGetEventInfo, command->event, CL_EVENT_COMMAND_EXECUTION_STATUS,
+                       sizeof status, WORD_OF(&status), 0);
+    if (error || status < 0)
+        note_untimed(command->number, error ? error : status, !error);
+    else if (status == CL_COMPLETE)
+        note_times(library, command);
+    return error || status <= CL_COMPLETE;
+}
+
+/* Like its callers it holds the lock, except while it is in the driver. Unfinished commands of an
+ * out-of-order queue go to the back, so that brief sweeps get round to all. */
+static void sweep_once(struct timed_queue *queue, enum sweep sweep)
+{
+    bool lets_go = sweep == SWEEP_AND_LET_GO && queue->references <= 0;
+    size_t misses = sweep == SWEEP_BRIEFLY ? BRIEF_MISSES : SIZE_MAX;
+    for (size_t left = queue->pending_count; left > 0 && misses > 0; left--) {
+        struct pending *command = queue->pending;
+        uint64_t event = command->event;
+        leave();
+        bool is_done = collect(queue->library, command) || lets_go;
+        enter();
+        if (is_done) {
+            remove_oldest(queue);
+            leave();
+            if (sweep != SWEEP_AT_EXIT)
+                release_event(queue, event);
+            enter();
+        } else if (queue->is_out_of_order) {
+            DL_DELETE(queue->pending, command);
+            DL_APPEND(queue->pending, command);
+            misses--;
+        } else {
+            return;
+        }
+    }
+}
+
+static void sweep_queue(struct timed_queue *queue, enum sweep sweep)
+{
+    queue->needs_another_sweep = true;
+    if (queue->is_being_swept)
+        return;
+    queue->is_being_swept = true;
+    for (unsigned round = 0; round < MAX_ROUNDS && queue->needs_another_sweep; round++) {
+        queue->needs_another_sweep = false;
+        sweep_once(queue, sweep);
+    }
+    queue->is_being_swept = false;
+}
+
+void timed_queues_sweep(struct timed_queue *queue, enum sweep sweep)
+{
+    enter();
+    if (queue)
+        sweep_queue(queue, sweep);
+    /* The list changes meanwhile, so it is turned and not walked. */
+    for (size_t left = queue ? 0 : shared.busy_count; left > 0 && shared.busy; left--) {
+        struct timed_queue *first = shared.busy;
+        DL_DELETE(shared.busy, first);
+        DL_APPEND(shared.busy, first);
+        sweep_queue(first, sweep);
+    }
+    leave();
+}
+
+bool call_may_sweep(const struct call *call)
+{
+    const struct thread *thread = call->thread;
+    return call->depth == 0 && (!thread->own_call || thread->own_call == call) &&
+           thread == thread_in_trace();
+}
+
+void timed_queues_sweep_at_exit(void)
+{
+    const struct thread *thread = last_number ? thread_in_trace() : NULL;
+    if (!thread || thread->depth || thread->own_call || thread->is_drivers)
+        return;
+    /* A signal handler that exits may have interrupted the lock's holder. */
+    for (unsigned tries = 0; !lock_try(&lock); tries++) {
+        if (tries == EXIT_LOCK_TRIES)
+            return;
+        os_yield();
+    }
+    leave();
+    timed_queues_sweep(NULL, SWEEP_AT_EXIT);
+}
