@@ -1,12 +1,13 @@
-/* `cltrace summary`: calls, errors and time by function, over any number of traces. */
+/* `cltrace summary`: where the time went, over any number of traces. */
 #ifndef DECODER_REPORT_SUMMARY_H
 #define DECODER_REPORT_SUMMARY_H
 
 #include "decoder/model/totals.h"
-#include "decoder/output/writer.h"
+#include "decoder/output/json.h"
 
-/* Both sort the totals. */
+/* Each sorts the totals. */
 void write_summary(struct writer *out, struct totals *totals);
 void write_summary_json(struct writer *out, struct totals *totals);
+void json_summary(struct json *json, const char *key, struct totals *totals);
 
 #endif

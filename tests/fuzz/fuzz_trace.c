@@ -65,7 +65,7 @@ static void print(struct trace *trace, struct writer *out, bool as_json, bool in
 
 static void summarise(struct trace *trace, struct writer *out, bool as_json)
 {
-    struct totals totals = {0};
+    struct totals totals = {.by_site = true, .by_rank = true};
     totals_add_trace(&totals, trace);
     (as_json ? write_summary_json : write_summary)(out, &totals);
     totals_free(&totals);
