@@ -31,23 +31,33 @@ static int compare_constants(const void *left, const void *right)
     return (a->value > b->value) - (a->value < b->value);
 }
 
+/* Every query is looked up while it is read, and a binary search took a sixth of that time. */
+static const struct constant **find_slot(enum api_group group, uint64_t value)
+{
+    enum { SLOT_BITS = 12, SLOT_COUNT = 1 << SLOT_BITS };
+    _Static_assert(COUNT_OF(constants) < SLOT_COUNT / 2, "the table stays sparse");
+    static const struct constant *slots[SLOT_COUNT];
+    const uint64_t golden_ratio = 0x9e3779b97f4a7c15;
+    size_t slot = (size_t)((value ^ (uint64_t)group << 32) * golden_ratio >> (64 - SLOT_BITS));
+    while (slots[slot] && (slots[slot]->value != value || slots[slot]->group != group))
+        slot = (slot + 1) % SLOT_COUNT;
+    return &slots[slot];
+}
+
 __attribute__((constructor)) static void sort_constants(void)
 {
     qsort(constants, COUNT_OF(constants), sizeof *constants, compare_constants);
-    for (size_t i = 0; i < COUNT_OF(constants); i++)
+    for (size_t i = 0; i < COUNT_OF(constants); i++) {
+        *find_slot(constants[i].group, constants[i].value) = &constants[i];
         group_starts[constants[i].group + 1]++;
+    }
     for (size_t group = 0; group < GROUP_COUNT; group++)
         group_starts[group + 1] += group_starts[group];
 }
 
 static const struct constant *find_constant(enum api_group group, uint64_t value)
 {
-    if (group >= GROUP_COUNT)
-        return NULL;
-    const struct constant wanted = {.group = group, .value = value};
-    size_t count = (size_t)(group_starts[group + 1] - group_starts[group]);
-    return bsearch(&wanted, &constants[group_starts[group]], count, sizeof wanted,
-                   compare_constants);
+    return *find_slot(group, value);
 }
 
 const char *constant_name_in_any_group(uint64_t value)

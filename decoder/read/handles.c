@@ -17,6 +17,7 @@ struct search {
 void handles_init(struct handle_names *names)
 {
     word_map_init(&names->by_address);
+    names->version = 1;
 }
 
 void handles_free(struct handle_names *names)
@@ -28,6 +29,7 @@ void handles_free(struct handle_names *names)
 struct handle handles_add(struct handle_names *names, uint64_t address, unsigned kind)
 {
     names->counts[kind] += names->counts[kind] < UINT32_MAX;
+    names->version++;
     struct handle handle = {kind, names->counts[kind]};
     word_map_set(&names->by_address, address, (uint64_t)handle.number << 32 | kind);
     return handle;

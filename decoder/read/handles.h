@@ -9,6 +9,7 @@ struct handle_names {
     struct word_map by_address; /* released objects stay until another takes their address */
     uint32_t counts[KIND_COUNT];
     bool may_be_stale; /* a gap may have hidden an object's creation */
+    uint64_t version;  /* from 1; rises whenever an address may come to mean something else */
     VECTOR(struct handle_at) found;
 };
 

@@ -1,8 +1,8 @@
 /* Merges the streams by time, and pairs each thread's enter and return records into calls. */
 #include <stdlib.h>
 
+#include "decoder/read/decode.h"
 #include "decoder/read/read_limits.h"
-#include "decoder/read/reader.h"
 
 static uint64_t due_ticks(const struct stream *stream)
 {
@@ -27,7 +27,7 @@ static void sift_down(struct trace *trace, size_t position)
     heap[position] = sinking;
 }
 
-static inline void requeue_first(struct trace *trace, const struct stream *first)
+static void requeue_first(struct trace *trace, const struct stream *first)
 {
     if (!first->has_record && !first->has_gap)
         trace->due.items[0] = trace->due.items[--trace->due.count];
@@ -166,7 +166,8 @@ static inline bool read_enter(struct trace *trace, struct stream *stream, struct
 }
 
 /* The entry was lost, but later records build on this one's deltas and may use what it created. */
-static bool skip_return(struct trace *trace, struct stream *stream, struct thread *thread)
+static __attribute__((noinline)) bool skip_return(struct trace *trace, struct stream *stream,
+                                                  struct thread *thread)
 {
     const struct context *context = stream_context(stream);
     if (!context || (thread->depth == 0 && trace->gap_count == 0))
@@ -227,6 +228,14 @@ static bool read_note(struct trace *trace, struct stream *stream, const struct t
     return true;
 }
 
+static inline struct stream *find_ready(const struct trace *trace)
+{
+    if (trace->due.count == 0 || trace->unwinding.is_due)
+        return NULL;
+    struct stream *first = trace->due.items[0];
+    return first->has_gap || first->thread_is_new ? NULL : first;
+}
+
 /* Like the other steps, false if it has no event to show for it. */
 static inline bool read_record(struct trace *trace, struct stream *stream, struct event *event)
 {
@@ -236,8 +245,15 @@ static inline bool read_record(struct trace *trace, struct stream *stream, struc
     bool has_event = class == RECORD_ENTER    ? read_enter(trace, stream, thread, event)
                      : class == RECORD_RETURN ? read_return(trace, stream, thread, event)
                                               : read_note(trace, stream, thread, event);
-    stream_advance(stream);
-    requeue_first(trace, stream);
+    /* A damaged record leaves its block, so the step fails. Only a note starts an unwinding. */
+    if (class == RECORD_NOTE || !stream_step(stream)) {
+        trace->ready = NULL;
+        stream_advance(stream);
+        requeue_first(trace, stream);
+    } else if (trace->due.count > 1) {
+        sift_down(trace, 0);
+        trace->ready = find_ready(trace);
+    }
     return has_event;
 }
 
@@ -245,6 +261,7 @@ static bool give_gap(struct trace *trace, struct event *event, struct gap gap, u
 {
     report_gap(trace, gap, thread);
     trace->handles.may_be_stale = true;
+    trace->handles.version++;
     give(trace, event, EVENT_GAP, thread, NULL);
     event->gap = gap;
     return true;
@@ -326,10 +343,10 @@ bool trace_next(struct trace *trace, struct event *event)
     pool_release(trace->ended);
     trace->ended = NULL;
     for (;;) {
-        struct stream *const *due = trace->due.items;
-        if (trace->due.count && !due[0]->has_gap && !due[0]->thread_is_new &&
-            !trace->unwinding.is_due) {
-            if (read_record(trace, due[0], event))
+        if (!trace->ready)
+            trace->ready = find_ready(trace);
+        if (trace->ready) {
+            if (read_record(trace, trace->ready, event))
                 return true;
         } else if (trace->phase == PHASE_ENDING_CALLS && trace->unfinished.count == 0) {
             return false;

@@ -32,6 +32,7 @@ struct trace {
 
     VECTOR(struct stream *) streams; /* by number; NULL for one without chunks */
     VECTOR(struct stream *) due;     /* a heap of those with a record or a gap, earliest first */
+    struct stream *ready;            /* the earliest, while nothing stands before its record */
     VECTOR(struct thread) threads;
     struct word_map thread_positions;
     struct unwinding unwinding;
@@ -53,11 +54,8 @@ struct trace {
     uint64_t gap_count;
 };
 
-/* decode.c: each reads the stream's next record, and gives false if it is damaged. */
-bool decode_enter(struct trace *trace, struct stream *stream, struct pooled_call *entered,
-                  struct call *around);
-bool decode_return(struct trace *trace, struct stream *stream, struct pooled_call *returned);
-/* note.c: the same, into trace->note, whose layout is NULL for an unknown kind. */
+/* note.c: reads the stream's next record into trace->note, whose layout is NULL for an unknown
+ * kind. False if it is damaged. */
 bool decode_note(struct trace *trace, struct stream *stream);
 
 /* losses.c: tells the user what is missing. */

@@ -285,26 +285,7 @@ static bool awaits_contents(const struct stream *stream)
     return ahead.at == ahead.end;
 }
 
-static bool take_time(struct stream *stream)
-{
-    const uint8_t *times = stream->times;
-    uint64_t ticks = 0;
-    for (unsigned shift = 0; shift < 64 && times > stream->records.end; shift += 7) {
-        uint8_t byte = *--times;
-        ticks |= (uint64_t)(byte & 0x7f) << shift;
-        if (byte < 0x80) {
-            stream->times = times;
-            stream->block_ticks += ticks;
-            /* Two cores' counters can disagree, but a stream's order is certain. */
-            if (stream->block_ticks > stream->ticks && stream->block_ticks <= INT64_MAX)
-                stream->ticks = stream->block_ticks;
-            return true;
-        }
-    }
-    return false;
-}
-
-static __attribute__((noinline)) bool find_timed_record(struct stream *stream)
+static bool find_timed_record(struct stream *stream)
 {
     for (;;) {
         const uint8_t *record = stream->records.at;
@@ -319,7 +300,7 @@ static __attribute__((noinline)) bool find_timed_record(struct stream *stream)
                 stream_abandon_block(stream);
         } else if (stream->block_state == BLOCK_GROWING && awaits_contents(stream)) {
             stream->records.at = stream->records.end = record;
-        } else if (!stream->records.failed && take_time(stream)) {
+        } else if (!stream->records.failed && stream_take_time(stream)) {
             return true;
         } else {
             stream_abandon_block(stream);
@@ -329,16 +310,6 @@ static __attribute__((noinline)) bool find_timed_record(struct stream *stream)
 
 void stream_advance(struct stream *stream)
 {
-    /* Nearly every record is a timed one with a one-byte tag, in the middle of a whole block. */
-    const uint8_t *record = stream->records.at;
-    if (record != stream->records.end && *record < 0x80 && stream->block_state == BLOCK_WHOLE) {
-        stream->tag = *record;
-        if (stream_record_class(stream) != RECORD_STATE && take_time(stream)) {
-            stream->records.at = record + 1;
-            stream->has_record = true;
-            return;
-        }
-    }
     stream->has_record = find_timed_record(stream);
 }
 

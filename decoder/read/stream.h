@@ -10,7 +10,11 @@
 struct context {
     const struct signature *signature;
     uint64_t site, result;
-    uint64_t words[API_MAX_PARAMS];
+    struct passed {
+        uint64_t word;
+        struct handle handle;
+    } passed[API_MAX_PARAMS];
+    uint64_t handles_version; /* of the names that `passed` holds; 0 for none */
     uint64_t contents[API_MAX_PARAMS][CONTENT_DELTA_WORDS];
 };
 
@@ -86,6 +90,41 @@ static inline struct context *stream_context(const struct stream *stream)
 {
     uint64_t number = stream->tag >> RECORD_CLASS_BITS;
     return number < stream->contexts.count ? stream->contexts.items[number] : NULL;
+}
+
+static inline bool stream_take_time(struct stream *stream)
+{
+    const uint8_t *times = stream->times;
+    if (times <= stream->records.end)
+        return false;
+    uint64_t byte = *--times;
+    uint64_t ticks = byte & 0x7f;
+    for (unsigned shift = 7; __builtin_expect(byte >= 0x80, 0); shift += 7) {
+        if (shift >= 64 || times <= stream->records.end)
+            return false;
+        byte = *--times;
+        ticks |= (byte & 0x7f) << shift;
+    }
+    stream->times = times;
+    stream->block_ticks += ticks;
+    /* Two cores' counters can disagree, but a stream's order is certain. */
+    if (stream->block_ticks > stream->ticks && stream->block_ticks <= INT64_MAX)
+        stream->ticks = stream->block_ticks;
+    return true;
+}
+
+/* stream_advance for nearly every record: a timed one with a one-byte tag follows, in a whole
+ * block. False, without moving, for anything else. */
+static inline bool stream_step(struct stream *stream)
+{
+    const uint8_t *record = stream->records.at;
+    if (record == stream->records.end || *record >= 0x80 || stream->block_state != BLOCK_WHOLE)
+        return false;
+    stream->tag = *record;
+    if (stream_record_class(stream) == RECORD_STATE || !stream_take_time(stream))
+        return false;
+    stream->records.at = record + 1;
+    return true;
 }
 
 #endif

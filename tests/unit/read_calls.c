@@ -224,10 +224,35 @@ static void a_death_while_reading_arguments_leaves_the_call(void **state)
     trace_close(trace);
 }
 
+static void an_unchanged_argument_follows_its_address_to_a_new_object(void **state)
+{
+    (void)state;
+    enum { OBJECTS = 2, USES = 3 };
+    struct test_trace *built = begin_trace(TRACE_FILE, NULL);
+    struct test_stream *stream = begin_stream(built, 1);
+    for (int object = 1; object <= OBJECTS; object++) {
+        put_call(stream, FN_clCreateBuffer, WORDS(CONTEXT), MEM);
+        for (int use = 0; use < USES; use++)
+            put_call(stream, FN_clRetainMemObject, WORDS(MEM), 0);
+    }
+    end_trace(built);
+
+    struct trace *trace = open_test_trace();
+    for (int object = 1; object <= OBJECTS; object++) {
+        next_ended_call(trace);
+        for (int use = 0; use < USES; use++) {
+            const struct call *call = next_ended_call(trace);
+            assert_handle(call->args[0].handle, mem, object);
+        }
+    }
+    trace_close(trace);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(streams_merge_by_time_and_calls_pair_by_thread),
+        cmocka_unit_test(an_unchanged_argument_follows_its_address_to_a_new_object),
         cmocka_unit_test(calls_left_open_end_as_abandoned_or_unfinished),
         cmocka_unit_test(a_retained_call_keeps_its_parents_stack_and_fp_state),
         cmocka_unit_test(a_reused_address_gets_a_new_name_and_a_released_one_keeps_its_own),
