@@ -67,3 +67,21 @@ test_four_mpi_ranks_leave_four_traces_that_summary_merges() {
     expect_equal "$(echo traces/[0-3].cltrace)" "$(echo traces/{0,1,2,3}.cltrace)"
     expect_equal "$(call_count clSetKernelArg traces)" 4000
 }
+
+test_pyopencl_replays_and_becomes_c() {
+    need_all /usr/bin/python3
+    /usr/bin/python3 -c 'import pyopencl' || skip "PyOpenCL is not installed"
+    CLTRACE_CAPTURE=1 expect_status 0 traced a.cltrace /usr/bin/python3 "$SOURCE/tests/programs/pyopencl_arrays.py"
+    expect_status 0 cltrace replay a.cltrace
+    expect_contains stdout "compared 6 read-backs"
+    expect_status 0 cltrace repro a.cltrace -o out
+    expect_status 0 make -s -C out CFLAGS='-Wall -Wextra -Werror'
+    expect_status 0 out/repro
+}
+
+test_clblast_replays_with_every_read_back_equal() {
+    need_all clblast_test_xaxpy
+    CLTRACE_CAPTURE=1 expect_status 0 traced a.cltrace clblast_test_xaxpy
+    expect_status 0 cltrace replay a.cltrace
+    expect_contains stdout "compared $(call_count clEnqueueReadBuffer a.cltrace) read-backs"
+}
