@@ -18,6 +18,6 @@ TEST_PACKAGES=("${DEMO_PACKAGES[@]}" clinfo file groff-base time zsh)
 THIRD_PARTY_PACKAGES=(
     clblast-tests clpeak default-jdk-headless openmpi-bin piglit python3-numpy python3-pyopencl
 )
-BENCH_PACKAGES=("${PROGRAM_PACKAGES[@]}" pocl-opencl-icd uftrace)
+BENCH_PACKAGES=("${PROGRAM_PACKAGES[@]}" pocl-opencl-icd time uftrace)
 FUZZ_PACKAGES=("${PROGRAM_PACKAGES[@]}" clang clinfo libclang-rt-dev pocl-opencl-icd)
 LINT_PACKAGES=("${PROGRAM_PACKAGES[@]}" clang-format clang-tidy git shellcheck)
