@@ -236,7 +236,7 @@ HOT_INLINE bool return_quickly(struct call *call, uint64_t now)
 
 HOT_INLINE void record_return(struct call *call, const struct plan *plan)
 {
-    uint64_t now = clock_ticks(), fp = arch_fp_state();
+    uint64_t fp = arch_fp_state(), now = clock_ticks();
     if (UNLIKELY(!return_quickly(call, now)) && !prepare_to_return(call, now))
         return;
     struct stream *stream = call->stream;
