@@ -3,7 +3,7 @@ cltrace_keep_own_sources(sources)
 add_executable(cltrace_tool ${sources})
 set_target_properties(cltrace_tool PROPERTIES
   OUTPUT_NAME cltrace RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
-target_link_libraries(cltrace_tool PRIVATE cltrace_decoder)
+target_link_libraries(cltrace_tool PRIVATE cltrace_decoder pthread)
 cltrace_strict_warnings(cltrace_tool)
 
 # `cltrace run` finds its library from its own place, so an installation can be moved.

@@ -8,12 +8,16 @@
 #include "cltrace/macros.h"
 #include "cltrace/settings.h"
 #include "tools/cltrace/command.h"
+#include "tools/cltrace/run/live.h"
 #include "tools/cltrace/run/output.h"
 #include "tools/cltrace/run/preload.h"
 #include "tools/cltrace/run/process.h"
 #include "tools/cltrace/run/top_finding.h"
 #include "tools/cltrace/run/traces.h"
 #include "tools/cltrace/run/untraced.h"
+#include "tools/cltrace/seconds.h"
+
+enum { LIVE = SETTING_COUNT, TIMEOUT, STDERR };
 
 /* The settings come first, so that a setting's number is its option's position. */
 static const struct command_option options[] = {
@@ -21,6 +25,9 @@ static const struct command_option options[] = {
     {option, letter, argument, help},
 #include "cltrace/settings.def"
 #undef SETTING
+    [LIVE] = {"live", 0, NULL, "print the calls on stderr as they happen"},
+    [TIMEOUT] = {"timeout", 0, "S", "after this many seconds kill it and all that it started"},
+    [STDERR] = {"stderr", 0, NULL, "keep the end of its stderr in the trace"},
 };
 
 static const struct {
@@ -54,6 +61,8 @@ static bool apply_options(struct launch *launch, const struct invocation *invoca
 {
     for (size_t i = 0; i < invocation->given.count; i++) {
         const struct given_option *given = &invocation->given.items[i];
+        if (given->position >= SETTING_COUNT)
+            continue;
         const struct command_option *option = &options[given->position];
         const char *value =
             option->argument ? given->value : settings[given->position].switch_value;
@@ -65,7 +74,8 @@ static bool apply_options(struct launch *launch, const struct invocation *invoca
         }
         launch_set(launch, settings[given->position].variable, value);
     }
-    return true;
+    launch->keeps_stderr = option_given(invocation, STDERR);
+    return option_seconds(invocation, TIMEOUT, &launch->limit_ms);
 }
 
 static bool is_quiet(const struct launch *launch)
@@ -87,23 +97,20 @@ static uint64_t start_new_run(struct launch *launch)
     return id;
 }
 
-static int record(struct launch *launch, const char *output)
+static void conclude(const struct launch *launch, const struct ending *ending, const char *output,
+                     uint64_t run_id)
 {
     const char *program = launch->arguments[0];
     bool quiet = is_quiet(launch);
-    launch_set(launch, settings[SETTING_output].variable, output);
-    uint64_t run_id = start_new_run(launch);
-
-    struct ending ending = run_process(launch);
-    if (!ending.started)
-        return ending.status;
-    if (ending.worth_telling && !quiet)
-        complain("%s was killed by %s", program, ending.signal);
+    if (ending->timed_out)
+        complain("%s timed out after %g s and was killed", program, (double)launch->limit_ms / 1e3);
+    else if (ending->worth_telling && !quiet)
+        complain("%s was killed by %s", program, ending->signal);
 
     struct run_traces traces = find_run_traces(output, run_id);
     if (traces.own.count) {
-        finish_run_traces(&traces, &ending, quiet);
-        if (ending.status && !quiet)
+        finish_run_traces(&traces, ending, quiet);
+        if (ending->status && !quiet)
             tell_top_finding(&traces);
     } else {
         char *reason = why_output_failed(output);
@@ -114,6 +121,21 @@ static int record(struct launch *launch, const char *output)
         disown_earlier_traces(&traces, output);
     }
     free_run_traces(&traces);
+}
+
+static int record(struct launch *launch, const char *output, bool is_live)
+{
+    launch_set(launch, settings[SETTING_output].variable, output);
+    uint64_t run_id = start_new_run(launch);
+    if (is_live)
+        launch->live = live_open(output, run_id);
+    struct ending ending = run_process(launch);
+    if (is_live)
+        live_close(launch->live);
+    if (ending.started)
+        conclude(launch, &ending, output, run_id);
+    free(ending.killed.items);
+    free(ending.stderr_tail);
     return ending.status;
 }
 
@@ -124,7 +146,7 @@ static int run(const struct invocation *invocation)
     if (apply_options(&launch, invocation) && preload_tracer(&launch)) {
         char *output = choose_output(launch_get(&launch, settings[SETTING_output].variable));
         if (output)
-            status = record(&launch, output);
+            status = record(&launch, output, option_given(invocation, LIVE));
         free(output);
     }
     launch_free(&launch);

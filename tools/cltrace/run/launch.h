@@ -2,11 +2,17 @@
 #ifndef TOOLS_CLTRACE_RUN_LAUNCH_H
 #define TOOLS_CLTRACE_RUN_LAUNCH_H
 
+#include <stdbool.h>
+#include <stdint.h>
+
 #include "decoder/support/memory.h"
 
 struct launch {
     char **arguments;         /* ends with NULL */
     VECTOR(char *) variables; /* NAME=value; a later one overrides an earlier */
+    uint64_t limit_ms;        /* after which it is killed, with all that it started; 0 for none */
+    bool keeps_stderr;
+    struct live *live; /* to be started with it, or NULL */
 };
 
 void launch_set(struct launch *launch, const char *name, const char *value);

@@ -5,22 +5,27 @@
 #include <string.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "decoder/output/writer.h"
+#include "tools/cltrace/run/descendants_posix.h"
 #include "tools/cltrace/run/executable.h"
+#include "tools/cltrace/run/live.h"
 #include "tools/cltrace/run/process.h"
+#include "tools/cltrace/run/relay_posix.h"
 
 /* What `run` inherited and changes, and the program must inherit in turn. */
 struct inheritance {
     sigset_t mask;
     struct sigaction on_child;
+    int errors; /* its stderr */
 };
 
 /* Blocks the signals that are waited for. Job control is left out: it acts on the whole group. */
 static struct inheritance take_over_signals(sigset_t *awaited)
 {
-    struct inheritance inheritance;
+    struct inheritance inheritance = {.errors = STDERR_FILENO};
     sigfillset(awaited);
     sigdelset(awaited, SIGTSTP);
     sigdelset(awaited, SIGTTIN);
@@ -42,6 +47,7 @@ static int become_program(const struct launch *launch, const struct inheritance 
         raise(SIGKILL);
     for (size_t i = 0; i < launch->variables.count; i++)
         putenv(launch->variables.items[i]);
+    dup2(inheritance->errors, STDERR_FILENO);
     sigaction(SIGCHLD, &inheritance->on_child, NULL);
     sigprocmask(SIG_SETMASK, &inheritance->mask, NULL);
     execvp(launch->arguments[0], launch->arguments);
@@ -106,15 +112,39 @@ static void pass_on(const siginfo_t *signal, pid_t child)
         kill(child, signal->si_signo);
 }
 
-static int wait_for(pid_t child, const sigset_t *awaited)
+static uint64_t now_ms(void)
 {
-    int status = 0;
-    while (waitpid(child, &status, WNOHANG) == 0) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (uint64_t)now.tv_sec * 1000 + (uint64_t)now.tv_nsec / 1000000;
+}
+
+/* Reaps adopted orphans too. */
+static bool reap(pid_t child, int *status)
+{
+    pid_t ended = 0;
+    do
+        ended = waitpid(-1, status, WNOHANG);
+    while (ended > 0 && ended != child);
+    return ended != 0;
+}
+
+/* False if the time ran out first. */
+static bool wait_for(pid_t child, const sigset_t *awaited, uint64_t limit_ms, int *status)
+{
+    uint64_t deadline = now_ms() + limit_ms;
+    while (!reap(child, status)) {
+        uint64_t now = now_ms();
+        if (limit_ms && now >= deadline)
+            return false;
+        struct timespec left = {(time_t)((deadline - now) / 1000),
+                                (long)((deadline - now) % 1000 * 1000000)};
         siginfo_t signal;
-        if (sigwaitinfo(awaited, &signal) > 0 && signal.si_signo != SIGCHLD)
+        if (sigtimedwait(awaited, &signal, limit_ms ? &left : NULL) > 0 &&
+            signal.si_signo != SIGCHLD)
             pass_on(&signal, child);
     }
-    return status;
+    return true;
 }
 
 static struct ending describe_ending(pid_t child, int status)
@@ -133,13 +163,49 @@ static struct ending describe_ending(pid_t child, int status)
     return ending;
 }
 
+static struct ending see_to_end(const struct launch *launch, pid_t child, const sigset_t *awaited,
+                                const pid_list *strangers)
+{
+    int status = 0;
+    if (launch->live)
+        live_start(launch->live);
+    if (wait_for(child, awaited, launch->limit_ms, &status))
+        return describe_ending(child, status);
+    struct ending ending = describe_ending(child, W_EXITCODE(0, SIGKILL));
+    ending.timed_out = true;
+    ending.killed = kill_descendants(strangers);
+    return ending;
+}
+
+/* Those that are pending were meant for the program. */
+static void accept_interruption(void)
+{
+    sigset_t signals;
+    sigemptyset(&signals);
+    sigaddset(&signals, SIGINT);
+    sigaddset(&signals, SIGTERM);
+    while (sigtimedwait(&signals, NULL, &(struct timespec){0}) > 0)
+        continue;
+    sigprocmask(SIG_UNBLOCK, &signals, NULL);
+}
+
 struct ending run_process(const struct launch *launch)
 {
     sigset_t awaited;
     struct inheritance inheritance = take_over_signals(&awaited);
+    struct relay relay = {.input = STDERR_FILENO};
+    if (launch->keeps_stderr && !relay_start(&relay))
+        return (struct ending){.status = STATUS_RUN_FAILED};
+    inheritance.errors = relay.input;
+    pid_list strangers = launch->limit_ms ? adopt_descendants() : (pid_list){0};
     pid_t child = 0;
-    int failure = start(launch, &inheritance, &child);
-    if (failure)
-        return (struct ending){.status = failure};
-    return describe_ending(child, wait_for(child, &awaited));
+    struct ending ending = {.status = start(launch, &inheritance, &child)};
+    if (!ending.status)
+        ending = see_to_end(launch, child, &awaited, &strangers);
+    free(strangers.items);
+    if (launch->keeps_stderr)
+        ending.stderr_tail = relay_finish(&relay, &ending.stderr_tail_size);
+    if (launch->live)
+        accept_interruption();
+    return ending;
 }

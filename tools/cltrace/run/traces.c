@@ -47,14 +47,19 @@ static const struct run_trace *last_trace_of(const struct run_traces *traces, ui
 
 void finish_run_traces(const struct run_traces *traces, const struct ending *ending, bool quiet)
 {
-    const struct run_end end = {.status = ending->status, .signal = ending->signal};
-    const struct run_trace *ended = last_trace_of(traces, ending->pid);
+    const struct run_end end = {.status = ending->status,
+                                .signal = ending->signal,
+                                .timed_out = ending->timed_out,
+                                .stderr_tail = ending->stderr_tail,
+                                .stderr_tail_size = ending->stderr_tail_size};
     for (size_t i = 0; i < traces->own.count; i++) {
         const struct run_trace *trace = &traces->own.items[i];
-        if (compact_trace(trace->path, trace == ended ? &end : NULL) == COMPACT_STILL_WRITTEN &&
-            !quiet)
-            complain("process %" PRIu32 " is still writing %s, so it was not compacted",
-                     trace->header.pid, trace->path);
+        uint32_t pid = trace->header.pid;
+        bool ended = (pid == ending->pid || pid_list_has(&ending->killed, pid)) &&
+                     trace == last_trace_of(traces, pid);
+        if (compact_trace(trace->path, ended ? &end : NULL) == COMPACT_STILL_WRITTEN && !quiet)
+            complain("process %" PRIu32 " is still writing %s, so it was not compacted", pid,
+                     trace->path);
     }
 }
 

@@ -18,8 +18,8 @@ struct run_traces {
 struct run_traces find_run_traces(const char *output, uint64_t run_id);
 void free_run_traces(struct run_traces *traces);
 
-/* Compacts them all. Only the started process's trace gets the ending: it says nothing of how
- * that process's children ended. */
+/* Compacts them all. The ending goes only to the traces of the started process and of those
+ * killed at the time limit: it says nothing of how other children ended. */
 void finish_run_traces(const struct run_traces *traces, const struct ending *ending, bool quiet);
 
 /* After a run that recorded nothing, sees that no older trace is taken for its result. */
