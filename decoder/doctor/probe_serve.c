@@ -120,6 +120,10 @@ static void try_platforms(FILE *report, list_function *list, info_function *info
     count = count < MOST_OBJECTS ? count : MOST_OBJECTS;
     if (status == CL_SUCCESS && count)
         status = list(count, platforms, NULL);
+    /* ocl-icd counts each platform's devices before its first call returns. */
+    for (cl_uint i = 0, devices = 0; !info && status == CL_SUCCESS && i < count; i++)
+        CALL(report, platforms[i], clGetDeviceIDs, platforms[i], CL_DEVICE_TYPE_ALL, 0, NULL,
+             &devices);
     tell_that(report, FACT_LISTED);
     if (status != CL_SUCCESS) {
         tell_error(report, FACT_REFUSAL, "clGetPlatformIDs", status);
