@@ -9,10 +9,24 @@
 enum { EARLY_CALLS = 10000 };
 
 /* In the order in which changes are shown. */
-enum subject { LOADER, DRIVER, LIBRARY, SETTING, LOCALE, PROGRAM, ARGUMENTS, SYSTEM, TARGET };
+enum subject {
+    PLATFORM,
+    DEVICE,
+    LOADER,
+    ICD_FILE,
+    DRIVER,
+    LIBRARY,
+    SETTING,
+    LOCALE,
+    PROGRAM,
+    ARGUMENTS,
+    SYSTEM,
+    TARGET
+};
 
-static const char *const subject_names[] = {"loader",  "driver",    "library", "setting", "locale",
-                                            "program", "arguments", "system",  "target"};
+static const char *const subject_names[] = {"platform", "device",    "loader",  "icd-file",
+                                            "driver",   "library",   "setting", "locale",
+                                            "program",  "arguments", "system",  "target"};
 
 struct fact {
     enum subject subject;
@@ -145,6 +159,51 @@ static void add_modules(fact_list *facts, const struct surroundings *surrounding
     }
 }
 
+static void add_icd_files(fact_list *facts, const struct installation *installation)
+{
+    for (size_t i = 0; i < installation->icd_files.count; i++) {
+        const struct icd_file *file = &installation->icd_files.items[i];
+        add_fact(facts, ICD_FILE, copy_text(base_name(file->path)),
+                 file->error ? format_text("not read: %s", file->error)
+                             : format_text("\"%s\"", file->contents))
+            ->is_missed = true;
+    }
+}
+
+static const char *answer_of(const struct described *object, enum answer answer)
+{
+    return object->answers[answer] ? object->answers[answer] : "unknown";
+}
+
+/* A device is known again by its place in its platform: updates rename devices. */
+static void add_devices(fact_list *facts, const described_list *devices,
+                        const struct described *platform)
+{
+    unsigned place = 0;
+    for (size_t i = 0; i < devices->count; i++) {
+        const struct described *device = &devices->items[i];
+        if (device->is_complete && device->platform.number == platform->handle.number)
+            add_fact(facts, DEVICE,
+                     format_text("%u of %s", ++place, answer_of(platform, ANSWER_NAME)),
+                     format_text("%s, driver %s, %s", answer_of(device, ANSWER_NAME),
+                                 answer_of(device, ANSWER_DRIVER_VERSION),
+                                 answer_of(device, ANSWER_VERSION)));
+    }
+}
+
+/* None is missed by the other run, which may have been recorded without the shim's queries. */
+static void add_platforms(fact_list *facts, const struct installation *installation)
+{
+    for (size_t i = 0; i < installation->platforms.count; i++) {
+        const struct described *platform = &installation->platforms.items[i];
+        if (!platform->is_complete)
+            continue;
+        add_fact(facts, PLATFORM, copy_text(answer_of(platform, ANSWER_NAME)),
+                 copy_text(answer_of(platform, ANSWER_VERSION)));
+        add_devices(facts, &installation->devices, platform);
+    }
+}
+
 static bool starts_with(const char *text, const char *start)
 {
     return !strncmp(text, start, strlen(start));
@@ -229,8 +288,11 @@ static fact_list gather_facts(const struct surroundings *surroundings, const str
     add_target(&facts, trace_header(trace));
     if (surroundings->process)
         add_process(&facts, surroundings->process->fields);
-    if (with_modules)
+    add_platforms(&facts, &surroundings->installation);
+    if (with_modules) {
+        add_icd_files(&facts, &surroundings->installation);
         add_modules(&facts, surroundings, trace);
+    }
     qsort(facts.items, facts.count, sizeof *facts.items, order_facts);
     return facts;
 }
@@ -249,6 +311,8 @@ static void add_change(change_list *changes, const struct fact *a, const struct 
 /* A run that died while its drivers started may not have come to this one. */
 static bool is_missed(const struct fact *fact, const struct surroundings *other)
 {
+    if (fact->subject == ICD_FILE)
+        return other->installation.knows_icd_files;
     return fact->is_missed &&
            (fact->subject == SETTING ? other->process != NULL : other->has_started);
 }

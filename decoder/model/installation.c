@@ -102,8 +102,22 @@ static void observe_facts(struct installation *installation, const struct note *
         for (enum answer answer = 0; answer < ANSWER_COUNT; answer++)
             if (strcmp(note->layout->fields[i].name, answers[answer].name) == 0)
                 learn(object, answer, note->fields[i].text);
+    if (object)
+        object->is_complete = true;
     if (object && note->kind == NOTE_device_facts && !object->platform.number)
         object->platform = note->fields[FIELD_device_facts_platform].handle;
+}
+
+static void observe_icd_file(struct installation *installation, const struct field *fields)
+{
+    const struct field *contents = &fields[FIELD_icd_file_contents];
+    const struct field *error = &fields[FIELD_icd_file_error];
+    bool ends_line = contents->size && contents->text[contents->size - 1] == '\n';
+    if (installation->icd_files.count < LONGEST_LIST)
+        *VECTOR_PUSH(installation->icd_files) =
+            (struct icd_file){.path = format_text("%s", fields[FIELD_icd_file_path].text),
+                              .contents = duplicate(contents->text, contents->size - ends_line),
+                              .error = error->size ? duplicate(error->text, error->size) : NULL};
 }
 
 static void observe_note(struct installation *installation, const struct trace *trace,
@@ -121,6 +135,10 @@ static void observe_note(struct installation *installation, const struct trace *
         observe_load_end(installation, fields);
     else if (note->kind == NOTE_platform_facts || note->kind == NOTE_device_facts)
         observe_facts(installation, note);
+    else if (note->kind == NOTE_icd_search)
+        installation->knows_icd_files = true;
+    else if (note->kind == NOTE_icd_file)
+        observe_icd_file(installation, fields);
     else if (note->kind == NOTE_module)
         observe_module(installation, trace_find_module(trace, fields[FIELD_module_start].number));
 }
@@ -185,6 +203,12 @@ void installation_free(struct installation *installation)
         free(installation->drivers.items[i].name);
         free(installation->drivers.items[i].error);
     }
+    for (size_t i = 0; i < installation->icd_files.count; i++) {
+        free(installation->icd_files.items[i].path);
+        free(installation->icd_files.items[i].contents);
+        free(installation->icd_files.items[i].error);
+    }
+    free(installation->icd_files.items);
     free(installation->drivers.items);
     free(installation->loaders.items);
     free_described(&installation->platforms);

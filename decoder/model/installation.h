@@ -13,12 +13,19 @@ struct driver {
     const struct module *module; /* NULL if it is not known */
 };
 
+struct icd_file {
+    char *path;
+    char *contents; /* without the final line feed */
+    char *error;    /* NULL if it was read */
+};
+
 enum answer { ANSWER_NAME, ANSWER_VENDOR, ANSWER_VERSION, ANSWER_DRIVER_VERSION, ANSWER_COUNT };
 
 struct described {
     struct handle handle;
     struct handle platform;      /* of a device, if known */
     char *answers[ANSWER_COUNT]; /* NULL where nobody asked */
+    bool is_complete;            /* the shim asked for all the answers */
 };
 
 typedef VECTOR(struct described) described_list;
@@ -27,6 +34,8 @@ typedef VECTOR(struct described) described_list;
 struct installation {
     VECTOR(const struct module *) loaders;
     VECTOR(struct driver) drivers;
+    bool knows_icd_files;
+    VECTOR(struct icd_file) icd_files;
     described_list platforms, devices;
 };
 

@@ -32,6 +32,16 @@ static void json_libraries(struct json *json, const struct installation *install
     for (size_t i = 0; i < installation->loaders.count; i++)
         json_text(json, NULL, installation->loaders.items[i]->path);
     json_end_array(json);
+    json_begin_array(json, "icd_files");
+    for (size_t i = 0; i < installation->icd_files.count; i++) {
+        const struct icd_file *file = &installation->icd_files.items[i];
+        json_begin_object(json, NULL);
+        json_text(json, "path", file->path);
+        json_text(json, "contents", file->contents);
+        json_text(json, "error", file->error);
+        json_end_object(json);
+    }
+    json_end_array(json);
     json_begin_array(json, "drivers");
     for (size_t i = 0; i < installation->drivers.count; i++) {
         const struct driver *driver = &installation->drivers.items[i];

@@ -67,10 +67,28 @@ static void write_process(struct writer *out, const struct overview *overview)
         write_line(out, i ? "" : "environment", variable);
 }
 
+static void write_icd_files(struct writer *out, const struct installation *installation)
+{
+    for (size_t i = 0; i < installation->icd_files.count; i++) {
+        const struct icd_file *file = &installation->icd_files.items[i];
+        write_list_label(out, ".icd files", i);
+        write_escaped_text(out, file->path);
+        if (file->error) {
+            write_styled(out, STYLE_BAD, " could not be read: ");
+            write_escaped_text(out, file->error);
+        } else {
+            write_text(out, ": ");
+            write_quoted(out, file->contents, strlen(file->contents));
+        }
+        write_char(out, '\n');
+    }
+}
+
 static void write_libraries(struct writer *out, const struct installation *installation)
 {
     for (size_t i = 0; i < installation->loaders.count; i++)
         write_line(out, i ? "" : "loader", installation->loaders.items[i]->path);
+    write_icd_files(out, installation);
     for (size_t i = 0; i < installation->drivers.count; i++) {
         const struct driver *driver = &installation->drivers.items[i];
         write_list_label(out, "drivers", i);

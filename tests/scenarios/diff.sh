@@ -175,6 +175,31 @@ test_an_updated_driver_is_known_by_its_build_id() {
     expect_differences 'map([.kind, .subject, .name]) == [["environment", "driver", "libmock"]]'
 }
 
+test_an_update_is_shown_though_the_program_never_asks() {
+    cp "$BIN/libmock.so" .
+    use_drivers "$PWD/libmock.so"
+    expect_status 3 traced a.cltrace build kernel
+    LC_ALL=C sed -i 's/OpenCL 1.1 Mock/OpenCL 1.1 Next/g' libmock.so
+    expect_status 3 traced b.cltrace build kernel
+    expect_differences 'map([.subject, .name]) == [["platform", "Mock"], ["device", "1 of Mock"]],
+        all(.in_b.text | endswith("OpenCL 1.1 Next"))'
+}
+
+test_a_changed_icd_file_is_shown() {
+    use_drivers mock
+    expect_status 3 traced a.cltrace build kernel
+    : >"$OCL_ICD_VENDORS/mock.icd"
+    expect_status 2 traced b.cltrace build kernel
+    expect_differences 'any(.subject == "icd-file" and .name == "mock.icd" and .in_b.text == "\"\"")'
+}
+
+test_recording_without_queries_is_no_difference() {
+    use_drivers all
+    capture traced a.cltrace twin_gcc Portable
+    CLTRACE_QUERIES=0 capture traced b.cltrace twin_gcc Portable
+    expect_no_difference
+}
+
 test_a_gap_is_said_and_is_no_missing_call() {
     use_drivers pocl
     expect_status 0 traced a.cltrace callstorm setarg 1500000

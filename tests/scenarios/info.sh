@@ -66,3 +66,13 @@ test_says_what_is_missing() {
     expect_status 0 cltrace print --json -Z t.cltrace
     expect_json stdout 'any(.type == "gap" and .cause == "truncated")' --slurp
 }
+
+test_icd_files_are_shown_byte_for_byte() {
+    use_drivers empty
+    printf 'libmock.so\r\n' >"$OCL_ICD_VENDORS/mock.icd"
+    expect_status 2 traced a.cltrace build kernel
+    expect_status 0 cltrace info a.cltrace
+    expect_contains stdout 'mock.icd: "libmock.so\r"'
+    expect_status 0 cltrace info --json a.cltrace
+    expect_json stdout '.icd_files | map(.contents) == ["libmock.so\r"]'
+}
