@@ -56,3 +56,9 @@ test_no_queries_leaves_the_driver_only_the_programs_calls() {
     MOCK_LOG=log cltrace run --no-queries -o a.cltrace -- callstorm setarg 1
     expect_equal "$(grep -o 'cl[A-Z][A-Za-z]*' log)" "$(grep -o 'cl[A-Z][A-Za-z]*' untraced)"
 }
+
+test_a_driver_is_not_asked_through_an_empty_dispatch_slot() {
+    use_drivers mock
+    expect_same_as_untraced a.cltrace build kernel
+    expect_equal "$STATUS" 3
+}
