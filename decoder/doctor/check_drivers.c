@@ -85,7 +85,7 @@ static void report_death(const struct check *check, const struct surveyed_driver
     struct finding *finding =
         findings_add(check->findings, kind, SEVERITY_ERROR, "The driver %s %s %s.",
                      driver->text.library, probe->child.how, probe->step);
-    if (!probe->listed)
+    if (!probe->listed && !driver->is_misnamed && !driver->text.flaw)
         finding_evidence(finding,
                          "Loaders start every driver, so this stops every OpenCL program.");
     quote_output(finding, probe);
@@ -125,7 +125,7 @@ static void check_loading(const struct check *check, const struct surveyed_drive
         quote_output(finding, probe);
         finding_fix(finding, "If its hardware is here, check that its kernel module is loaded and "
                              "of the same version. If not, nothing is wrong.");
-    } else if (!file_is_flawed && !reaches_programs(check, driver)) {
+    } else if (check->loader && !file_is_flawed && !reaches_programs(check, driver)) {
         finding = findings_add(check->findings, FINDING_icd_load_failed, check->loss,
                                "The driver %s works alone, but the loader %s does not list it.",
                                library, check->loader->path);
@@ -180,6 +180,9 @@ static void check_together(const struct check *check)
     const struct surveyed_loader *loader = survey_loader(check->survey);
     if (!loader || !probe_died(&loader->probe))
         return;
+    for (size_t i = 0; i < check->survey->drivers.count; i++)
+        if (probe_died(&check->survey->drivers.items[i].probe))
+            return;
     bool is_clash = strstr(loader->probe.child.output, "LLVM");
     struct finding *finding =
         findings_add(check->findings, is_clash ? FINDING_library_clash : FINDING_driver_crash,

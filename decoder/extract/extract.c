@@ -18,14 +18,9 @@ struct build {
     UT_hash_handle hh;
 };
 
-struct log_key {
-    uint64_t call;
-    uint32_t program, device;
-};
-
 struct saved_log {
-    struct log_key key;
     UT_hash_handle hh;
+    char name[2 * NAME_SIZE];
 };
 
 struct extraction {
@@ -213,17 +208,17 @@ static void save_log(struct extraction *extraction, struct handle program, struc
 {
     if (!log || !log[strspn(log, " \r\n")] || !program.number)
         return;
-    struct log_key key = {build_of(extraction, program.number)->call, program.number,
-                          device.number};
-    struct saved_log *saved = NULL;
-    HASH_FIND(hh, extraction->logs, &key, sizeof key, saved);
-    if (saved)
+    struct saved_log *added = allocate(1, sizeof *added), *saved = NULL;
+    snprintf(added->name, sizeof added->name, "%s.device-%" PRIu32 ".log",
+             build_stem(program.number, build_of(extraction, program.number)->call).text,
+             device.number);
+    HASH_FIND_STR(extraction->logs, added->name, saved);
+    if (saved) {
+        free(added);
         return;
-    saved = allocate(1, sizeof *saved);
-    saved->key = key;
-    HASH_ADD(hh, extraction->logs, key, sizeof key, saved);
-    save(extraction, NULL, log, strlen(log), "%s.device-%" PRIu32 ".log",
-         build_stem(key.program, key.call).text, key.device);
+    }
+    HASH_ADD_STR(extraction->logs, name, added);
+    save(extraction, NULL, log, strlen(log), "%s", added->name);
 }
 
 static void observe_end(struct extraction *extraction, const struct call *call)

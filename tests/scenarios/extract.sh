@@ -29,7 +29,7 @@ test_a_log_is_saved_whoever_asked_for_it() {
 
 test_the_build_that_killed_the_process_is_saved() {
     use_drivers mock
-    MOCK_FAULT=kill expect_status 137 cltrace run --stderr -o a.cltrace -- build deadly
+    MOCK_FAULT='kill' expect_status 137 cltrace run --stderr -o a.cltrace -- build deadly
     expect_status 0 cltrace extract a.cltrace -o out
     expect_equal "$(<out/program-1.cl)" deadly
     expect_matches stdout 'program-1.build-6.options .*never returned'
