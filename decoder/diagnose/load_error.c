@@ -1,19 +1,10 @@
 #include "decoder/diagnose/load_error.h"
 
-#include <ctype.h>
 #include <string.h>
 
 const char *load_error_fix(const char *name, const char *error)
 {
     size_t length = strlen(name);
-    if (strncmp(name, "\xef\xbb\xbf", 3) == 0 || strncmp(name, "\xff\xfe", 2) == 0)
-        return "The .icd file starts with a byte order mark. Save it as plain ASCII.";
-    if (strchr(name, '\r'))
-        return "The .icd file has Windows (CRLF) line endings, and the carriage return became part "
-               "of the name. Save it with Unix line endings.";
-    if (length && (strchr(name, '\n') || isspace((unsigned char)name[0]) ||
-                   isspace((unsigned char)name[length - 1])))
-        return "The .icd file has spaces or extra lines around the name. Remove them.";
     if (strstr(error, "ELFCLASS") || strstr(error, "not a valid Win32"))
         return "One of the driver and the program is 32-bit and the other 64-bit. Install the "
                "driver's build that matches the program.";

@@ -140,3 +140,15 @@ test_bad_arguments_are_trouble() {
     expect_status 2 cltrace doctor --timeout soon
     expect_contains stderr "not 'soon'"
 }
+
+test_diagnose_gives_the_same_cause_from_a_trace() {
+    use_drivers empty
+    printf '%s\r\n' "$BIN/libmock.so" >"$OCL_ICD_VENDORS/mock.icd"
+    expect_status 2 traced a.cltrace build kernel
+    expect_status 1 cltrace diagnose --json a.cltrace
+    expect_finding icd-load-failed error CRLF "only this line: $BIN/libmock.so"
+    : >"$OCL_ICD_VENDORS/mock.icd"
+    expect_status 2 traced a.cltrace build kernel
+    expect_status 1 cltrace diagnose --json a.cltrace
+    expect_finding no-platform error 'mock.icd is empty'
+}

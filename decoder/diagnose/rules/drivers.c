@@ -1,6 +1,7 @@
 /* no-platform and icd-load-failed: what the loader found, and what it could not load. */
 #include <stdlib.h>
 
+#include "decoder/diagnose/icd_text.h"
 #include "decoder/diagnose/load_error.h"
 #include "decoder/diagnose/words.h"
 
@@ -63,28 +64,43 @@ static void on_call(struct diagnosis *diagnosis, void *memory, const struct call
         explain_without_group(diagnosis, call);
 }
 
-static const char *file_naming(const struct search *search, const char *library)
+/* The fields of its icd_file note, or NULL. */
+static const struct field *file_naming(const struct search *search, const char *library)
 {
     for (size_t i = 0; *library && i < search->entries.count; i++) {
         const struct note *entry = search->entries.items[i];
         if (entry->kind == NOTE_icd_file &&
             strstr(entry->fields[FIELD_icd_file_contents].text, library))
-            return entry->fields[FIELD_icd_file_path].text;
+            return entry->fields;
     }
     return NULL;
+}
+
+static struct icd_text text_of(const struct field *file)
+{
+    return icd_text_read(file[FIELD_icd_file_contents].text, file[FIELD_icd_file_contents].size);
 }
 
 static struct finding *report_load(struct diagnosis *diagnosis, const struct search *search,
                                    const struct driver *driver)
 {
-    const char *file = file_naming(search, driver->name);
+    const struct field *file = file_naming(search, driver->name);
     struct finding *finding =
         REPORT(diagnosis, icd_load_failed, SEVERITY_WARNING,
                "The loader could not load the driver \"%s\": %s", driver->name, driver->error);
     finding_add_call(finding, search->first_call.index);
+    const char *path = file ? file[FIELD_icd_file_path].text : "the .icd file";
+    struct icd_text text = file ? text_of(file) : icd_text_read(driver->name, strlen(driver->name));
     if (file)
-        finding_evidence(finding, "It is named in %s.", file);
-    finding_fix(finding, "%s", load_error_fix(driver->name, driver->error));
+        finding_evidence(finding, "It is named in %s.", path);
+    /* ocl-icd reads only the first line, so later ones are not why it failed. */
+    if (text.flaw && (!text.library || strcmp(text.library, driver->name) != 0)) {
+        finding_evidence(finding, "The file %s.", text.flaw);
+        finding_fix_icd_text(finding, path, &text);
+    } else {
+        finding_fix(finding, "%s", load_error_fix(driver->name, driver->error));
+    }
+    free(text.library);
     return finding;
 }
 
@@ -102,9 +118,13 @@ static void show_search(struct diagnosis *diagnosis, struct finding *finding,
             finding_evidence(finding, "%s cannot be read: %s.", fields[FIELD_icd_file_path].text,
                              fields[FIELD_icd_file_error].text);
         } else {
-            const char *contents = fields[FIELD_icd_file_contents].text;
-            finding_evidence(finding, "%s names \"%.*s\".", fields[FIELD_icd_file_path].text,
-                             (int)strcspn(contents, "\n"), contents);
+            const char *path = fields[FIELD_icd_file_path].text;
+            struct icd_text text = text_of(fields);
+            if (text.flaw)
+                finding_evidence(finding, "%s %s.", path, text.flaw);
+            else
+                finding_evidence(finding, "%s names \"%s\".", path, text.library);
+            free(text.library);
         }
     }
     static const char *const settings[] = {"OCL_ICD_VENDORS", "OPENCL_VENDOR_PATH",
