@@ -8,6 +8,7 @@
 #include "shim/entry/nesting.h"
 #include "shim/entry/wrappers.h"
 #include "shim/os/posix/dl_error.h"
+#include "shim/os/posix/failed_lookups.h"
 #include "shim/os/posix/linker.h"
 #include "shim/os/posix/resolve.h"
 #include "shim/record/note.h"
@@ -34,6 +35,7 @@ static api_entry answer_global_lookup(uintptr_t *arguments, const struct api_fun
     api_entry real = resolve_in_scope(function->name, scope);
     dl_error_forget();
     dl_error_discard_own();
+    lookup_ended(function, !real);
     if (!real) {
         dl_error_set_undefined(elf_module_name(scope), function->name);
         return answer_with(arguments, NULL);
@@ -74,6 +76,8 @@ static api_entry redirect(uintptr_t *arguments, uintptr_t caller, bool has_versi
                                 : NEXT(dlsym)(handle, name));
     if (found == wrappers[function->id])
         return answer_global_lookup(arguments, function, 0);
+    if (!os_module_function(caller, "clGetPlatformIDs"))
+        lookup_ended(function, !found);
     if (!found || !os_module_function((uintptr_t)found, "clGetPlatformIDs") ||
         is_loader_asking_driver(caller, found, (uintptr_t)arguments))
         return NULL;

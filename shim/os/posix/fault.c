@@ -2,6 +2,7 @@
 
 #include "shim/entry/nesting.h"
 #include "shim/os/posix/backtrace.h"
+#include "shim/os/posix/failed_lookups.h"
 #include "shim/os/posix/modules.h"
 #include "shim/os/posix/signal_stack.h"
 #include "shim/os/posix/signals.h"
@@ -53,11 +54,27 @@ bool fault_exhausted_stack(int number, const siginfo_t *info, const ucontext_t *
 {
     const uintptr_t reach = (uintptr_t)64 * 1024;
     uintptr_t address = (uintptr_t)info->si_addr;
-    /* A large frame can step over the guard page, and then touch it from below. */
-    return number == SIGSEGV && info->si_code > 0 &&
-           address - (interrupted_sp(context) - reach) < 2 * reach && !os_is_readable(address) &&
-           (address < interrupted_sp(context) || info->si_code == SEGV_ACCERR ||
-            !os_is_readable(interrupted_sp(context)));
+    if (number != SIGSEGV || info->si_code <= 0 ||
+        address - (interrupted_sp(context) - reach) >= 2 * reach)
+        return false;
+    /* A large frame can step over the guard page. It then touches the guard from below, or lands
+     * in a mapping that is only readable. */
+    if (info->si_code == SEGV_ACCERR)
+        return address != interrupted_pc(context);
+    return !os_is_readable(address) &&
+           (address < interrupted_sp(context) || !os_is_readable(interrupted_sp(context)));
+}
+
+/* A frame that steps over the guard into writable memory crashes later, and at any address. */
+static bool has_passed_guard(const struct thread *thread, uintptr_t sp)
+{
+    const uintptr_t page = 4096, reach = (uintptr_t)256 * 1024;
+    uintptr_t call = thread && thread->depth ? (uintptr_t)thread->open_calls[thread->depth - 1] : 0;
+    for (; call - sp < reach; sp += page) {
+        if (!os_is_readable(sp))
+            return true;
+    }
+    return false;
 }
 
 static void write_fault(void *argument)
@@ -66,10 +83,15 @@ static void write_fault(void *argument)
     const siginfo_t *info = fault->info;
     const ucontext_t *context = fault->context;
     bool is_sent = info->si_code <= 0;
+    /* Before unwinding, which maps memory and may fill the hole that the stack ran into. */
+    bool is_exhausted = fault_exhausted_stack(fault->number, info, context) ||
+                        has_passed_guard(os_current_thread(), interrupted_sp(context));
     char name[SIGNAL_NAME_SIZE];
     signal_name(fault->number, name);
     clock_calibrate(file_header);
     modules_refresh();
+    if (!interrupted_pc(context))
+        failed_lookups_write();
     uint64_t frames[TRACE_MAX_FRAMES];
     size_t depth = unwind_from(context, frames, TRACE_MAX_FRAMES);
     NOTE_WRITE(fault, [FIELD_fault_signal] = field_text(name),
@@ -82,8 +104,7 @@ static void write_fault(void *argument)
                [FIELD_fault_stack] = field_stack(frames, depth),
                [FIELD_fault_handler] = field_number(fault->handler),
                [FIELD_fault_sent] = field_number(is_sent),
-               [FIELD_fault_stack_exhausted] =
-                   field_number(fault_exhausted_stack(fault->number, info, context)));
+               [FIELD_fault_stack_exhausted] = field_number(is_exhausted));
 }
 
 static bool is_within_budget(bool in_driver)
