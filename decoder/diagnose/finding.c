@@ -105,6 +105,8 @@ static int compare_findings(const void *first, const void *second)
     const struct finding *b = *(struct finding *const *)second;
     if (a->severity != b->severity)
         return a->severity < b->severity ? -1 : 1;
+    if (a->led_to_crash != b->led_to_crash)
+        return a->led_to_crash ? -1 : 1;
     if (a->ended_run != b->ended_run)
         return a->ended_run ? -1 : 1;
     if (a->kind != b->kind)

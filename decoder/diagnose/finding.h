@@ -25,6 +25,7 @@ struct finding {
     enum finding_kind kind;
     enum severity severity;
     bool ended_run;         /* it is why the program died or gave up */
+    bool led_to_crash;      /* and it did so by way of a crash that has its own finding */
     uint64_t count;         /* how often it happened; starts at 1 */
     VECTOR(uint64_t) calls; /* the indices of the first few calls concerned */
     char *trace;            /* the trace's path; NULL for a finding that comes from none */

@@ -90,3 +90,12 @@ void json_findings(struct json *json, const struct findings *findings)
         json_finding(json, findings->list.items[i]);
     json_end_array(json);
 }
+
+void write_findings_json(struct writer *out, const struct findings *findings)
+{
+    struct json *json = json_open(out);
+    json_begin_object(json, NULL);
+    json_findings(json, findings);
+    json_end_object(json);
+    json_close(json);
+}

@@ -10,5 +10,7 @@ void write_finding(struct writer *out, const struct finding *finding, bool name_
 void write_findings(struct writer *out, const struct findings *findings, bool name_traces);
 /* The member "findings" of the open object. */
 void json_findings(struct json *json, const struct findings *findings);
+/* An object with only that member. */
+void write_findings_json(struct writer *out, const struct findings *findings);
 
 #endif

@@ -31,7 +31,8 @@ struct diagnosis {
     struct word_map groups_by_key;
     uint64_t group_counts[FINDING_KIND_COUNT];
     uint64_t explained_call;
-    struct group *explanation; /* of that call; may be NULL */
+    struct group *explanation;                /* of that call; may be NULL */
+    const struct group *failure_before_crash; /* gave the NULL that a crashing call was passed */
     bool end_is_explained;
     text_lines words; /* see words.h */
 };

@@ -6,9 +6,9 @@
 /* The tracer records fewer faults than this. */
 enum { MOST_FAULTS = 16384, LONGEST_INSTRUCTION = 15, ENDLESS_DELIVERIES = 1000 };
 
-void faults_init(struct faults *faults)
+void faults_init(struct faults *faults, enum trace_os os)
 {
-    *faults = (struct faults){0};
+    *faults = (struct faults){.knows_handlers = os != OS_WINDOWS};
     word_map_init(&faults->latest_by_thread);
     word_map_init(&faults->threads_by_number);
 }
@@ -52,10 +52,12 @@ static bool is_same_fault(const struct fault *earlier, const struct event *event
     const struct field *fields = event->note->fields;
     if (earlier->event.call != event->call)
         return false;
-    /* A handler that left by a jump never reports back, but only a running one sends signals. */
-    if (earlier->in_handler && fields[FIELD_fault_sent].number)
-        return true;
-    return fault_field(earlier, FIELD_fault_pc)->number == fields[FIELD_fault_pc].number &&
+    bool is_at_same_pc =
+        fault_field(earlier, FIELD_fault_pc)->number == fields[FIELD_fault_pc].number;
+    /* A signal that a handler raises comes at once, or if it is blocked, as the handler returns. */
+    if (fields[FIELD_fault_sent].number)
+        return earlier->in_handler || is_at_same_pc;
+    return is_at_same_pc &&
            fault_field(earlier, FIELD_fault_address)->number == fields[FIELD_fault_address].number;
 }
 
@@ -76,7 +78,7 @@ static void deliver(struct faults *faults, struct fault *fault, const struct eve
     fault->deliveries++;
     fault->in_handler = true;
     fault->was_resumed = false;
-    fault->met_default_action |= !handler;
+    fault->met_default_action |= !handler && faults->knows_handlers;
     if (handler)
         fault->last_handler = handler;
 }
@@ -121,9 +123,10 @@ static enum fault_fate fate_of(const struct faults *faults, const struct fault *
         return is_clean && call->outcome == CALL_ABANDONED ? FAULT_CAUGHT : FAULT_FATAL;
     if (fault->driver_thread && fault->led_to_exit)
         return FAULT_FATAL;
+    if (is_last && fault_is_signal(fault, "SIGABRT"))
+        return FAULT_FATAL;
     /* Runtimes send a thread elsewhere after a fault that they meant to happen. */
-    bool is_stuck = fault->in_handler || fault_is_signal(fault, "SIGABRT");
-    return is_stuck && is_last && !is_clean ? FAULT_FATAL : FAULT_SURVIVED;
+    return fault->in_handler && is_last && !is_clean ? FAULT_FATAL : FAULT_SURVIVED;
 }
 
 void faults_conclude(struct faults *faults, const struct ending *ending)

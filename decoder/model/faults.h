@@ -30,9 +30,10 @@ struct faults {
     VECTOR(struct fault *) all;
     VECTOR(struct driver_thread *) threads;
     struct word_map latest_by_thread, threads_by_number;
+    bool knows_handlers; /* Windows looks for a handler only after the fault is recorded */
 };
 
-void faults_init(struct faults *faults);
+void faults_init(struct faults *faults, enum trace_os os);
 void faults_observe_note(struct faults *faults, const struct event *event);
 void faults_conclude(struct faults *faults, const struct ending *ending);
 /* Before trace_close. */

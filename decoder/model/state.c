@@ -9,7 +9,7 @@ void state_init(struct state *state, const struct trace *trace)
     *state = (struct state){.trace = trace};
     objects_init(&state->objects);
     word_map_init(&state->injected_by_thread);
-    faults_init(&state->faults);
+    faults_init(&state->faults, trace_header(trace)->os);
 }
 
 static void observe_note(struct state *state, const struct event *event)

@@ -9,15 +9,6 @@ enum { JSON };
 
 static const struct command_option options[] = {[JSON] = JSON_OPTION};
 
-static void write_json(struct writer *out, const struct findings *findings)
-{
-    struct json *json = json_open(out);
-    json_begin_object(json, NULL);
-    json_findings(json, findings);
-    json_end_object(json);
-    json_close(json);
-}
-
 static int run_diagnose(const struct invocation *invocation)
 {
     trace_list paths;
@@ -39,7 +30,7 @@ static int run_diagnose(const struct invocation *invocation)
     }
     bool has_error = findings_have_error(&findings);
     if (read && option_given(invocation, JSON)) {
-        write_json(invocation->out, &findings);
+        write_findings_json(invocation->out, &findings);
     } else if (read) {
         write_findings(invocation->out, &findings, paths.count > 1);
         /* A program can die with no fault of OpenCL's. */

@@ -37,7 +37,7 @@ static struct group *earlier_failure(struct diagnosis *diagnosis,
     return NULL;
 }
 
-/* To go on with an object that was never made or built is certainly wrong. */
+/* To use an object that was never made or built is certainly wrong; to release it is tidiness. */
 static void report_consequence(struct diagnosis *diagnosis, struct group *group,
                                struct group *cause)
 {
@@ -45,6 +45,8 @@ static void report_consequence(struct diagnosis *diagnosis, struct group *group,
     group->finding->severity = SEVERITY_NOTE;
     finding_fix(group->finding, "This follows from the failure of %s. Check that call's status.",
                 words_mark(diagnosis, cause->first));
+    if (group->first.function->traits & RELEASES)
+        return;
     while (cause->follows)
         cause = cause->follows;
     cause->finding->severity = SEVERITY_ERROR;
@@ -75,6 +77,8 @@ static void report(struct diagnosis *diagnosis, const struct failed_creations *f
 static void on_call(struct diagnosis *diagnosis, void *memory, const struct call *call)
 {
     struct failed_creations *failed = memory;
+    if (call->outcome == CALL_UNFINISHED && !diagnosis->failure_before_crash)
+        diagnosis->failure_before_crash = earlier_failure(diagnosis, failed, call);
     if (!call_failed(call))
         return;
     const struct api_function *function = call->function;

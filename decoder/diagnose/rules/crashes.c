@@ -144,17 +144,27 @@ static bool is_named_in_fault(const struct crash *crash, const struct pending *l
     return strncmp(file, name, strlen(name)) == 0 && file[strlen(name)] == '.';
 }
 
+static const char *kernels_mistake(const struct fault *fault)
+{
+    if (fault_is_signal(fault, "SIGFPE"))
+        return "divided an integer by zero";
+    if (fault_is_signal(fault, "SIGILL") || fault_is_signal(fault, "SIGTRAP"))
+        return "did something undefined, which the compiler turned into a trap";
+    return "went outside its memory";
+}
+
 static struct finding *kernel_fault(struct diagnosis *diagnosis, const struct crash *crash)
 {
     if (!could_be_in_kernel(diagnosis, crash))
         return NULL;
-    const struct pending *launch, *suspect = NULL;
+    const struct pending *launch, *suspect = NULL, *last = NULL;
     size_t count = 0;
     for (struct pending_cursor cursor = {0};
          (launch = queues_next_pending(&diagnosis->state.queues, &cursor));) {
         if (!launch->is_launch || launch->start_ns > crash->fault->event.time_ns)
             continue;
         count++;
+        last = launch;
         if (!suspect || (is_named_in_fault(crash, launch) && !is_named_in_fault(crash, suspect)))
             suspect = launch;
     }
@@ -162,11 +172,13 @@ static struct finding *kernel_fault(struct diagnosis *diagnosis, const struct cr
         return NULL;
     struct finding *finding =
         REPORT(diagnosis, kernel_fault, SEVERITY_ERROR,
-               "The process faulted while %s, launched by %s, was pending. Most likely %s "
-               "went outside its memory.",
+               "The process faulted while %s, launched by %s, was pending. Most likely %s %s.",
                words_kernel(diagnosis, suspect->kernel), words_mark(diagnosis, suspect->call),
-               count == 1 || is_named_in_fault(crash, suspect) ? "it" : "it or a later kernel");
+               count == 1 || is_named_in_fault(crash, suspect) ? "it" : "it or a later kernel",
+               kernels_mistake(crash->fault));
     show_launch(diagnosis, finding, suspect);
+    if (last != suspect && !is_named_in_fault(crash, suspect))
+        show_launch(diagnosis, finding, last);
     finding_fix(finding, "Check the kernel's indices against the global size and the sizes of its "
                          "buffers, which are in bytes. Oclgrind can find the line.");
     if (count > 1)
@@ -195,7 +207,8 @@ static void show_crash_fix(struct diagnosis *diagnosis, struct finding *finding,
              (crash->call && crash->call->function->id == FN_clGetPlatformIDs))
         finding_fix(finding, "This driver cannot start, and takes every OpenCL program with it. "
                              "Reinstall it, or move its .icd file out of the vendors folder.");
-    else if (stack_mentions(&crash->culprit.stack, "malloc"))
+    else if (stack_mentions(&crash->culprit.stack, "malloc") ||
+             stack_mentions(&crash->culprit.stack, "libc_free"))
         finding_fix(finding, "The heap was damaged earlier, perhaps by the program or by a kernel "
                              "that wrote past a buffer. Try AddressSanitizer or Valgrind.");
     else if (is_in_compiler(crash) || (crash->call && crash->call->function->traits & BUILDS))
@@ -229,6 +242,18 @@ static struct finding *driver_crash(struct diagnosis *diagnosis, const struct cr
     return finding;
 }
 
+/* These give a driver or a kernel memory that it should not have, so they come before a crash
+ * that nothing in the crashing call explains. */
+static void blame_earlier_mistakes(struct diagnosis *diagnosis)
+{
+    for (size_t i = 0; i < diagnosis->findings.list.count; i++) {
+        struct finding *finding = diagnosis->findings.list.items[i];
+        if ((finding->kind == FINDING_use_after_release && finding->severity == SEVERITY_ERROR) ||
+            finding->kind == FINDING_kernel_arg_race)
+            blame_for_end(diagnosis, finding);
+    }
+}
+
 static bool report(struct diagnosis *diagnosis, const struct fault *fault)
 {
     static struct finding *(*const explanations[])(struct diagnosis *, const struct crash *) = {
@@ -257,18 +282,10 @@ static bool report(struct diagnosis *diagnosis, const struct fault *fault)
     } else {
         blame_for_end(diagnosis, finding);
         show_stderr(diagnosis, finding);
+        if (finding->kind == FINDING_driver_crash || finding->kind == FINDING_kernel_fault)
+            blame_earlier_mistakes(diagnosis);
     }
     return true;
-}
-
-/* These corrupt a driver's memory, so a crash elsewhere is more likely theirs than the driver's. */
-static void blame_earlier_mistakes(struct diagnosis *diagnosis)
-{
-    for (size_t i = 0; i < diagnosis->findings.list.count; i++) {
-        struct finding *finding = diagnosis->findings.list.items[i];
-        if (finding->kind == FINDING_use_after_release || finding->kind == FINDING_kernel_arg_race)
-            blame_for_end(diagnosis, finding);
-    }
 }
 
 /* Faults after the first fatal one are its echoes on other threads. */
@@ -284,8 +301,8 @@ static void conclude(struct diagnosis *diagnosis, void *memory)
             has_caught = report(diagnosis, fault);
         if (fault->fate != FAULT_FATAL)
             continue;
-        if (is_crash && report(diagnosis, fault))
-            blame_earlier_mistakes(diagnosis);
+        if (is_crash)
+            report(diagnosis, fault);
         if (diagnosis->end_is_explained)
             return;
     }

@@ -67,7 +67,7 @@ static bool takes_a_list(const char *source, const char *use, bool has_failed)
     if (end == source || (end[-1] != '(' && end[-1] != '{' && end[-1] != ','))
         return false;
     if (end[-1] != '(')
-        return true;
+        return end[-1] == '{' || !has_failed;
     end = before_spaces(source, end - 1);
     if (end - source >= 2 && end[-1] == ')')
         return isdigit((unsigned char)end[-2]);
@@ -77,12 +77,24 @@ static bool takes_a_list(const char *source, const char *use, bool has_failed)
            (end > source && isalnum((unsigned char)end[-1]) && !is_return && !has_failed);
 }
 
+/* Its name, or NULL. */
+static const char *locale_with_comma(const struct diagnosis *diagnosis)
+{
+    const struct note *process = diagnosis->state.process;
+    if (!process || strcmp(process->fields[FIELD_process_decimal_point].text, ",") != 0)
+        return NULL;
+    return process->fields[FIELD_process_numeric_locale].text;
+}
+
 static bool is_used_as_one_number(struct diagnosis *diagnosis, const struct call *call,
                                   const struct definition *definition)
 {
     char *source = source_of(object_passed(&diagnosis->state.objects, call->args, KIND_program));
     char *name = duplicate(definition->name.start, (size_t)definition->name.length);
-    bool is_number = false;
+    /* It may be used in a header that the trace does not have. */
+    bool is_number =
+        !source_find_word(source, source, name) &&
+        (strncmp(definition->value.start, "0,", 2) == 0 || locale_with_comma(diagnosis));
     for (const char *use = source; !is_number && (use = source_find_word(source, use, name));
          use++) {
         const char *line = use;
@@ -113,10 +125,9 @@ static void report(struct diagnosis *diagnosis, const struct call *call,
                           : "The compiler reads two numbers, so the kernel gets a wrong value.");
     finding_evidence(finding, "Options: %s", arg_text(&call->args[ARG_clBuildProgram_options]));
     finding_evidence(finding, "Called from %s", words_site(diagnosis, call->site));
-    const struct note *process = diagnosis->state.process;
-    if (process && strcmp(process->fields[FIELD_process_decimal_point].text, ",") == 0)
+    if (locale_with_comma(diagnosis))
         finding_evidence(finding, "The numeric locale, %s, writes numbers that way.",
-                         process->fields[FIELD_process_numeric_locale].text);
+                         locale_with_comma(diagnosis));
     finding_fix(finding,
                 "Write %.*s.%.*s. Format numbers for the compiler in the \"C\" locale; running "
                 "with LC_ALL=C shows whether the locale is to blame.",

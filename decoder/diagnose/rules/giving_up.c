@@ -33,11 +33,9 @@ static bool is_likelier(const struct group *group, const struct group *other)
     return group->last_index > other->last_index;
 }
 
-static void conclude(struct diagnosis *diagnosis, void *memory)
+static const struct group *last_failure(const struct diagnosis *diagnosis,
+                                        const struct progress *progress)
 {
-    const struct progress *progress = memory;
-    if (diagnosis->end_is_explained || !program_failed(&diagnosis->state))
-        return;
     const struct group *last = NULL;
     for (size_t i = 0; i < diagnosis->groups.count; i++) {
         const struct group *group = diagnosis->groups.items[i];
@@ -46,12 +44,24 @@ static void conclude(struct diagnosis *diagnosis, void *memory)
             (!last || is_likelier(group, last)))
             last = group;
     }
-    while (last && last->follows)
-        last = last->follows;
-    for (size_t i = 0; last && i < diagnosis->groups.count; i++) {
+    return last;
+}
+
+static void conclude(struct diagnosis *diagnosis, void *memory)
+{
+    if (!program_failed(&diagnosis->state))
+        return;
+    bool has_crashed = diagnosis->end_is_explained;
+    const struct group *root =
+        has_crashed ? diagnosis->failure_before_crash : last_failure(diagnosis, memory);
+    while (root && root->follows)
+        root = root->follows;
+    for (size_t i = 0; root && i < diagnosis->groups.count; i++) {
         const struct group *group = diagnosis->groups.items[i];
-        if (group->is_cause && group->last_index == last->last_index)
+        if (group->is_cause && group->last_index == root->last_index) {
             blame_for_end(diagnosis, group->finding);
+            group->finding->led_to_crash = has_crashed;
+        }
     }
 }
 

@@ -35,7 +35,7 @@ static leak_sites gather_sites(const struct objects *objects)
             continue;
         /* Foreign function interfaces call every function from one place. */
         uint64_t key = object->created.site * (FN_COUNT + 1) + object->created.function->id;
-        if (!word_map_get(&positions, key)) {
+        if (!sites.count || !word_map_get(&positions, key)) {
             *VECTOR_PUSH(sites) = (struct leak_site){.first = object};
             word_map_set(&positions, key, sites.count);
         }

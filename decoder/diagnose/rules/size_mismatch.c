@@ -5,6 +5,17 @@
 #include "decoder/diagnose/words.h"
 #include "decoder/model/source.h"
 
+/* Call sites that have asked for 8-byte answers rightly. One that also asks for a shorter one is a
+ * helper for many queries, and such helpers clear their variable first. */
+struct helpers {
+    uint64_t sites[256]; /* by a hash of the site; the latest wins */
+};
+
+static uint64_t *helper_slot(struct helpers *helpers, uint64_t site)
+{
+    return &helpers->sites[(site ^ site >> 8) % COUNT_OF(helpers->sites)];
+}
+
 static const char *c_type_of(struct value_type type, size_t size)
 {
     if (type.type == TYPE_HANDLE)
@@ -27,25 +38,34 @@ static bool is_wider_integer(const struct call *call, const struct api_param *an
            (answer->actual == API_NO_PARAM || !call->args[answer->actual].word);
 }
 
-static void check_query(struct diagnosis *diagnosis, const struct call *call, unsigned position)
+static void check_query(struct diagnosis *diagnosis, struct helpers *helpers,
+                        const struct call *call, unsigned position)
 {
     const struct api_param *answer = &call->function->params[position];
     uint64_t room = call->args[answer->count].word, query = call->args[answer->selector].word;
     if (!call->args[position].word || room > sizeof(uint64_t))
         return;
+    /* The usual case needs no look-up: the driver filled a 4-byte variable. */
+    if (room == sizeof(uint32_t) && call->args[position].size == room && !call_failed(call) &&
+        call_element(call, answer->actual, 0) == room)
+        return;
     struct value_type type = query_type(call->function->params[answer->selector].group, query);
     if (type.layout != LAYOUT_ONE && type.layout != LAYOUT_VERSION)
         return;
     size_t size = api_element_size(type.type, type.group, call->pointer_size);
+    if (room == sizeof(uint64_t) && size == room)
+        *helper_slot(helpers, call->site) = call->site;
     bool is_narrow = room < size && (!call_failed(call) || call->status == STATUS_CL_INVALID_VALUE);
     if (size > sizeof(uint64_t) || (!is_narrow && !is_wider_integer(call, answer, size)))
         return;
+    bool is_helper = !is_narrow && *helper_slot(helpers, call->site) == call->site;
     struct group *group = (call_failed(call) ? group_start_cause : group_start)(
-        diagnosis, FINDING_size_mismatch, call, call->site, query);
+        diagnosis, FINDING_size_mismatch, call, call->site, is_helper ? 0 : query);
     if (!group)
         return;
+    enum severity if_wide = is_helper ? SEVERITY_NOTE : SEVERITY_WARNING;
     struct finding *finding = group->finding = REPORT(
-        diagnosis, size_mismatch, is_narrow ? SEVERITY_ERROR : SEVERITY_WARNING,
+        diagnosis, size_mismatch, is_narrow ? SEVERITY_ERROR : if_wide,
         "%s reads %s, which has %zu bytes, into %" PRIu64 ". %s", words_call(diagnosis, call),
         words_argument(diagnosis, call, answer->selector), size, room,
         is_narrow ? "The variable does not get the answer."
@@ -94,14 +114,14 @@ static bool passes_a_size(const struct api_function *function, const struct role
 
 static void on_call(struct diagnosis *diagnosis, void *memory, const struct call *call)
 {
-    (void)memory;
     struct state *state = &diagnosis->state;
     if (call_failed(call) && (is_explained(diagnosis, call) || state_is_injected(state, call)))
         return;
     if (call->function->id != FN_clSetKernelArg)
-        check_query(diagnosis, call, roles_of(state->roles, call)->query);
+        check_query(diagnosis, memory, call, roles_of(state->roles, call)->query);
     else if (call_failed(call) && call->status == STATUS_CL_INVALID_ARG_SIZE)
         check_kernel_argument(diagnosis, call);
 }
 
-const struct rule size_mismatch_rule = {.wants = passes_a_size, .call = on_call};
+const struct rule size_mismatch_rule = {
+    .memory_size = sizeof(struct helpers), .wants = passes_a_size, .call = on_call};

@@ -153,13 +153,15 @@ static struct finding *unfinished_call(struct diagnosis *diagnosis, const struct
     return finding;
 }
 
-static bool program_crashed(const struct faults *faults)
+/* A fatal fault in the program's own code; NULL if there was none. */
+static const struct fault *programs_fault(const struct faults *faults)
 {
-    for (size_t i = 0; i < faults->all.count; i++)
-        if (faults->all.items[i]->fate == FAULT_FATAL &&
-            !fault_field(faults->all.items[i], FIELD_fault_sent)->number)
-            return true;
-    return false;
+    for (size_t i = 0; i < faults->all.count; i++) {
+        const struct fault *fault = faults->all.items[i];
+        if (fault->fate == FAULT_FATAL && !fault_is_in_driver(fault))
+            return fault;
+    }
+    return NULL;
 }
 
 static struct finding *explain(struct diagnosis *diagnosis, const struct call *call)
@@ -182,7 +184,9 @@ static void conclude_unfinished(struct diagnosis *diagnosis, void *memory)
 {
     (void)memory;
     const struct ending *ending = &diagnosis->state.ending;
-    if (diagnosis->end_is_explained || program_crashed(&diagnosis->state.faults))
+    const struct fault *fault = programs_fault(&diagnosis->state.faults);
+    /* An abort may be a watchdog's, so a known cause of a hang is still worth telling. */
+    if (diagnosis->end_is_explained || (fault && !fault_field(fault, FIELD_fault_sent)->number))
         return;
     struct finding *finding = NULL;
     const struct call *latest = NULL;
@@ -195,7 +199,7 @@ static void conclude_unfinished(struct diagnosis *diagnosis, void *memory)
         count++;
         finding = finding ? finding : explain(diagnosis, call);
     }
-    if (!latest)
+    if (!latest || (fault && !finding))
         return;
     if (!finding) {
         finding = unfinished_call(diagnosis, latest);
@@ -205,8 +209,9 @@ static void conclude_unfinished(struct diagnosis *diagnosis, void *memory)
     if (count > 1)
         finding_evidence(finding, "%zu calls were open in all.", count);
     /* An exit from another thread is the program's choice, and a running program may go on. */
-    bool was_cut_off = ending->how != ENDED_BY_EXIT || ending->exit.call;
-    if (ending->how == ENDED_NOT_YET || !was_cut_off) {
+    bool chose_to_exit =
+        ending->how == ENDED_BY_EXIT && !ending->exit.call && finding->kind != FINDING_endless_wait;
+    if (ending->how == ENDED_NOT_YET || ended_cleanly(diagnosis) || chose_to_exit) {
         finding->severity = SEVERITY_WARNING;
     } else {
         blame_for_end(diagnosis, finding);

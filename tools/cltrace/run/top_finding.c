@@ -15,13 +15,13 @@ void tell_top_finding(const struct run_traces *traces)
             trace_close(trace);
         }
     }
-    if (findings_have_error(&findings)) {
+    if (findings.list.count && findings.list.items[0]->severity == SEVERITY_ERROR) {
         const struct finding *top = findings.list.items[0];
         struct writer *out = writer_open(stderr);
         write_text(out, "cltrace: ");
         write_finding(out, top, traces->own.count > 1);
         writer_close(out);
-        if (findings.list.count > 1)
+        if (findings.list.count > 1 && findings.list.items[1]->severity != SEVERITY_NOTE)
             complain("for the other findings: cltrace diagnose %s", top->trace);
     }
     findings_free(&findings);

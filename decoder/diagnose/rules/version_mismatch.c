@@ -1,34 +1,5 @@
-/* missing-function and version-mismatch: the program is newer than its loader or its platform. */
+/* version-mismatch: a call is newer than its platform. */
 #include "decoder/diagnose/words.h"
-
-static void on_missing(struct diagnosis *diagnosis, void *memory, const struct event *event)
-{
-    (void)memory;
-    if (!event->note || event->note->kind != NOTE_missing_function || diagnosis->end_is_explained)
-        return;
-    const char *name = event->note->fields[FIELD_missing_function_function].text;
-    const char *loader = event->note->fields[FIELD_missing_function_library].text;
-    struct finding *finding =
-        *loader ? REPORT(diagnosis, missing_function, SEVERITY_ERROR,
-                         "The program called %s, which its loader %s does not have.", name, loader)
-                : REPORT(diagnosis, missing_function, SEVERITY_ERROR,
-                         "The program called %s, but had loaded no OpenCL library.", name);
-    blame_for_end(diagnosis, finding);
-    if (event->call) {
-        unsigned version = event->call->function->version;
-        finding_add_call(finding, event->call->index);
-        finding_evidence(finding, "Called from %s", words_site(diagnosis, event->call->site));
-        if (version)
-            finding_evidence(finding, "It was added in OpenCL %u.%u.", version / 100,
-                             version / 10 % 10);
-    }
-    finding_fix(finding, "%s",
-                *loader ? "Use a newer loader. If this one came with an SDK or a driver, take its "
-                          "folder out of the library search path; 'cltrace doctor' lists them all."
-                        : "Link the program with -lOpenCL.");
-}
-
-const struct rule missing_function_rule = {.event = on_missing};
 
 /* "OpenCL 1.2 anything" gives 120; 0 if it is not in the form that the specification demands. */
 static unsigned parse_version(const char *text)
