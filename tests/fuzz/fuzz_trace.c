@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <yajl/yajl_parse.h>
 
+#include "decoder/diagnose/diagnose.h"
+#include "decoder/diagnose/finding_output.h"
 #include "decoder/diff/report.h"
 #include "decoder/report/info.h"
 #include "decoder/report/print.h"
@@ -79,6 +81,17 @@ static void describe(struct trace *trace, struct writer *out, bool as_json)
     overview_free(&overview);
 }
 
+static void diagnose(struct trace *trace, struct writer *out, bool as_json)
+{
+    struct findings findings = {0};
+    free(diagnose_trace(trace, &findings));
+    if (as_json)
+        write_findings_json(out, &findings);
+    else
+        write_findings(out, &findings, true);
+    findings_free(&findings);
+}
+
 static void compare(struct writer *out, bool as_json)
 {
     struct diff *diff = diff_traces(INPUT, TWIN, DIFF_LIMIT);
@@ -122,7 +135,7 @@ static void save_twin(const uint8_t *bytes, size_t size)
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {
-    enum job { PRINT, PRINT_IN_FULL, SUMMARISE, DESCRIBE, COMPARE, COMPACT, JOB_COUNT };
+    enum job { PRINT, PRINT_IN_FULL, SUMMARISE, DESCRIBE, COMPARE, COMPACT, DIAGNOSE, JOB_COUNT };
     /* The last byte chooses, so that each run stays short. */
     unsigned choice = size > 0 ? bytes[--size] : 0;
     bool as_json = choice % 2;
@@ -138,6 +151,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
         summarise(trace, out, as_json);
     } else if (job == DESCRIBE) {
         describe(trace, out, as_json);
+    } else if (job == DIAGNOSE) {
+        diagnose(trace, out, as_json);
     } else if (job == COMPARE) {
         save_twin(bytes, size);
         compare(out, as_json);

@@ -44,6 +44,18 @@ add_test_program(devices110 devices.cpp -DMINIMUM=110)
 add_test_program(devices120 devices.cpp -DMINIMUM=120)
 add_test_program(throwing throwing.cpp)
 
+find_program(GFORTRAN gfortran)
+if(GFORTRAN)
+  # Stripped, so that diagnose has no symbol to tell the language by.
+  add_custom_command(OUTPUT "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/platforms_f90"
+    COMMAND "${GFORTRAN}" -s -ffpe-trap=invalid,zero "${CMAKE_CURRENT_SOURCE_DIR}/platforms.f90"
+      -o "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/platforms_f90" "${OpenCL_LIBRARY}"
+    DEPENDS platforms.f90
+    VERBATIM)
+  add_custom_target(program_platforms_f90 DEPENDS "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/platforms_f90")
+  add_dependencies(test_programs program_platforms_f90)
+endif()
+
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
   include(x86.cmake)
 endif()

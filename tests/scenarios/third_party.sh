@@ -15,6 +15,12 @@ expect_every_constant_named() {
         (calls | all(.status // "CL_" | startswith("CL_")))'
 }
 
+# CPython handles SIGINT, so the driver's taking it over is a true warning.
+expect_healthy() {
+    expect_status 0 cltrace diagnose --json "$1"
+    expect_json stdout '.findings | all(.severity == "note" or .id == "signal-handler-replaced")'
+}
+
 test_piglits_api_programs() {
     local programs=(/usr/lib/*/piglit/bin/cl-api-*) program expected
     need_all "${programs[0]}"
@@ -32,6 +38,7 @@ test_clblast_xaxpy() {
     need_all clblast_test_xaxpy
     expect_same_as_untraced a.cltrace clblast_test_xaxpy
     expect_every_constant_named a.cltrace
+    expect_healthy a.cltrace
 }
 
 test_clpeak() {
@@ -40,6 +47,7 @@ test_clpeak() {
     traced a.cltrace clpeak --kernel-latency | tr -d '0-9.' >stdout
     expect_same_files untraced stdout
     expect_every_constant_named a.cltrace
+    expect_healthy a.cltrace
 }
 
 test_pyopencl() {
@@ -48,6 +56,7 @@ test_pyopencl() {
     expect_status 0 traced a.cltrace /usr/bin/python3 "$SOURCE/tests/programs/pyopencl_sum.py"
     expect_equal "$(<stdout)" 999000
     expect_every_constant_named a.cltrace
+    expect_healthy a.cltrace
 }
 
 test_a_jvm_that_faults_on_purpose() {
@@ -56,6 +65,7 @@ test_a_jvm_that_faults_on_purpose() {
     expect_same_as_untraced a.cltrace java "$SOURCE/tests/programs/Faulting.java" "$BIN/libplugin.so"
     expect_equal "$(paste -s stdout)" $'Mock\tMock\t200'
     expect_trace a.cltrace '(calls | length == 4), (records("fault") | length > 0)'
+    expect_healthy a.cltrace
 }
 
 test_four_mpi_ranks_leave_four_traces_that_summary_merges() {

@@ -13,7 +13,7 @@ PROGRAM_PACKAGES=(
 DRIVER_PACKAGES=(pocl-opencl-icd mesa-opencl-icd)
 
 DEMO_PACKAGES=("${PROGRAM_PACKAGES[@]}" "${DRIVER_PACKAGES[@]}" fp-compiler)
-TEST_PACKAGES=("${DEMO_PACKAGES[@]}" clinfo file groff-base time zsh)
+TEST_PACKAGES=("${DEMO_PACKAGES[@]}" clinfo file gfortran groff-base time zsh)
 [[ $HOSTTYPE != x86_64 ]] || TEST_PACKAGES+=(libc6-i386)
 THIRD_PARTY_PACKAGES=(
     clblast-tests clpeak default-jdk-headless openmpi-bin piglit python3-numpy python3-pyopencl
