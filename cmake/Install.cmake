@@ -1,7 +1,7 @@
 # What `cmake --install` copies. Every destination is relative, so that the tree can be moved.
 include(GNUInstallDirs)
 
-install(FILES include/cltrace/annotate.h DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/cltrace" OPTIONAL)
+install(FILES include/cltrace/annotate.h DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/cltrace")
 
 if(WIN32)
   # `cltrace run` looks beside itself, and under x86 for a 32-bit program.

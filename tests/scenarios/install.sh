@@ -55,7 +55,7 @@ test_a_moved_installation_finds_its_own_library() {
 test_only_the_public_files_are_installed() {
     install_to prefix
     expect_equal "$(find prefix -type f ! -name '*.md' -printf '%f\n' | sort | xargs)" \
-        "_cltrace cltrace cltrace cltrace.1 libcltrace.so"
+        "_cltrace annotate.h cltrace cltrace cltrace.1 libcltrace.so"
 }
 
 test_the_tarball_runs_the_main_job() {
