@@ -118,11 +118,24 @@ static void add_handle(const struct translation *translation, struct handle hand
     add(translation, handle_term(translation->draft, handle));
 }
 
+static void add_text(const struct translation *translation, const struct value *value)
+{
+    struct draft *draft = translation->draft;
+    bool is_source = draft->call->function->id == FN_clCreateProgramWithSource;
+    struct term term = builder_bytes(draft->builder, is_source ? TERM_SOURCE : TERM_TEXT,
+                                     value->bytes, value->size);
+    if (is_source && strstr((const char *)term.bytes, "#include"))
+        builder_limit(
+            draft->builder,
+            "files that kernels #include are not in the trace, and must be where they were",
+            draft->call);
+    add(translation, term);
+}
+
 static void translate(void *state, const struct value *value)
 {
     struct translation *translation = state;
     struct draft *draft = translation->draft;
-    bool is_source = draft->call->function->id == FN_clCreateProgramWithSource;
     switch (value->kind) {
     case VALUE_NULL:
         add(translation, (struct term){.kind = TERM_NULL});
@@ -139,8 +152,7 @@ static void translate(void *state, const struct value *value)
             unknown_pointer(draft, "calls whose arguments the trace lacks are left out"));
         break;
     case VALUE_STRING:
-        add(translation, builder_bytes(draft->builder, is_source ? TERM_SOURCE : TERM_TEXT,
-                                       value->bytes, value->size));
+        add_text(translation, value);
         break;
     case VALUE_BYTES:
     case VALUE_KERNEL_ARG:

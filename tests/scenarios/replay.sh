@@ -89,6 +89,7 @@ test_the_first_other_data_or_status_is_named() {
     build_repro
     echo '#define STEP 2' >step.h
     expect_status 1 cltrace replay a.cltrace
+    expect_contains stdout "files that kernels #include"
     expect_contains stdout "First difference: call 16, clEnqueueReadBuffer, read back other data"
     expect_status 1 out/repro
     expect_contains stderr "call 16 read back other data"
