@@ -37,6 +37,14 @@ uint32_t builder_defined(struct builder *builder, struct handle handle)
     return builder->plan->variables.items[variable].defined_by ? variable : 0;
 }
 
+bool builder_is_of_kind(const struct builder *builder, uint32_t variable, enum handle_kind kind)
+{
+    const struct variable *named = &builder->plan->variables.items[variable];
+    if (named->kind == VARIABLE_LENT_EVENT)
+        return kind == KIND_event;
+    return named->kind == VARIABLE_HANDLE && named->of == kind;
+}
+
 uint32_t builder_add_term(struct builder *builder, struct term term)
 {
     if (builder->plan->terms.count == UINT32_MAX)

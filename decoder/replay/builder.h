@@ -96,6 +96,7 @@ uint32_t builder_add_variable(struct builder *builder, enum variable_kind kind, 
 uint32_t builder_variable_of(struct builder *builder, struct handle handle);
 /* 0 unless a step sets it. */
 uint32_t builder_defined(struct builder *builder, struct handle handle);
+bool builder_is_of_kind(const struct builder *builder, uint32_t variable, enum handle_kind kind);
 uint32_t builder_add_term(struct builder *builder, struct term term);
 /* Equal bytes give the same copy. */
 struct term builder_bytes(struct builder *builder, enum term_kind kind, const uint8_t *bytes,
@@ -159,5 +160,8 @@ bool order_is_done(const struct builder *builder, const struct enqueued *command
 /* Adds a wait unless the command is known to be done. Returns that step, or 0. */
 uint32_t order_await(struct builder *builder, struct enqueued *command);
 bool order_is_blocking(const struct call *call);
+
+/* gates.c: changes the plan's order so that no wait depends on a later step. */
+void gates_open_in_time(const struct builder *builder);
 
 #endif

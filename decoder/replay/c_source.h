@@ -44,6 +44,7 @@ struct c_source {
     bool uses[HELPER_COUNT];
     bool *is_named; /* for each variable */
     bool uses_removed_function;
+    unsigned version;                    /* of OpenCL that the headers are asked for */
     VECTOR(struct c_constant) constants; /* those that some headers lack */
     VECTOR(struct c_file) files;
     struct word_map file_numbers;

@@ -102,6 +102,8 @@ static void write_call_step(struct writer *out, struct c_source *source,
     const struct api_function *function = &api_functions[step->function];
     bool is_wrapped = step->has_status && function->result.type == TYPE_STATUS;
     source->uses_removed_function |= function->id == FN_clSetCommandQueueProperty;
+    if (source->version < function->version)
+        source->version = function->version;
     write_fp_change(out, source, step);
     write_answers(out, source, step, true);
     struct writer *opening = writer_open_memory();

@@ -81,12 +81,6 @@ static uint32_t subject_of(const struct draft *draft)
     return has_one ? builder_defined(draft->builder, draft->call->args[0].handle) : 0;
 }
 
-static bool is_of_kind(const struct builder *builder, uint32_t variable, enum handle_kind kind)
-{
-    const struct variable *named = &builder->plan->variables.items[variable];
-    return variable && named->kind == VARIABLE_HANDLE && named->of == kind;
-}
-
 static bool counts_references(const struct api_function *function)
 {
     return function->traits & (RETAINS | RELEASES);
@@ -114,7 +108,7 @@ static void add_needs(const struct draft *draft)
             continue;
         const struct known *used = known(builder, term->variable);
         builder_need(builder, used->last_change);
-        if (takes_arguments && is_of_kind(builder, term->variable, KIND_kernel)) {
+        if (takes_arguments && builder_is_of_kind(builder, term->variable, KIND_kernel)) {
             for (size_t argument = 0; argument < used->items.count; argument++)
                 builder_need(builder, used->items.items[argument]);
         }
@@ -144,12 +138,12 @@ static void remember_effects(const struct draft *draft, uint32_t step)
     if (counts_references(function)) {
         changed->references += draft->succeeded ? (function->traits & RETAINS ? 1 : -1) : 0;
         changed->last_count = step;
-    } else if (sets_an_argument(function) && is_of_kind(builder, subject, KIND_kernel)) {
+    } else if (sets_an_argument(function) && builder_is_of_kind(builder, subject, KIND_kernel)) {
         if (draft->succeeded)
             remember_argument(changed, draft->call->args[1].word, step);
     } else if (strncmp(function->name, "clCreate", strlen("clCreate")) != 0 &&
-               (is_of_kind(builder, subject, KIND_program) ||
-                is_of_kind(builder, subject, KIND_command_buffer))) {
+               (builder_is_of_kind(builder, subject, KIND_program) ||
+                builder_is_of_kind(builder, subject, KIND_command_buffer))) {
         changed->last_change = step;
     }
 }
@@ -164,7 +158,8 @@ static void mark_written(const struct draft *draft, const struct plan_step *step
         return;
     for (uint32_t i = 0; i < step->term_count; i++) {
         const struct term *term = step_terms(builder->plan, step) + i;
-        if (term->kind != TERM_VARIABLE || is_of_kind(builder, term->variable, KIND_context))
+        if (term->kind != TERM_VARIABLE ||
+            builder_is_of_kind(builder, term->variable, KIND_context))
             continue;
         known(builder, term->variable)->is_written = true;
         known(builder, draft->result)->is_written = true;
@@ -201,7 +196,7 @@ static void describe_command(struct draft *draft, uint32_t step, uint32_t event_
     uint32_t queue = subject_of(draft);
     draft->command = (struct enqueued){
         .step = step,
-        .queue = is_of_kind(builder, queue, KIND_queue) ? queue : 0,
+        .queue = builder_is_of_kind(builder, queue, KIND_queue) ? queue : 0,
         .event = event_term ? builder->plan->terms.items[event_term].variable : 0,
         .event_term = event_term,
         .position = draft->position,
@@ -230,7 +225,7 @@ static void leave_out(struct draft *draft)
     builder_limit(builder, draft->obstacle, call);
     unsigned event = api_event_param(call->function);
     if (event != API_NO_PARAM && call->args[event].handle_count &&
-        is_of_kind(builder, subject_of(draft), KIND_queue))
+        builder_is_of_kind(builder, subject_of(draft), KIND_queue))
         add_marker(draft, builder_variable_of(builder, arg_handle_at(&call->args[event], 0)));
 }
 

@@ -312,30 +312,45 @@ static bool brings_data_to(struct builder *builder, const struct call *call, uin
     return false;
 }
 
-static bool is_map(const struct call *call)
+static bool maps_to_read(const struct call *call)
 {
     const struct transfer *row = transfer_next(call->function, NULL);
-    return row && row->role == ROLE_MAP;
+    return row && row->role == ROLE_MAP && flags_of(call, row) & MAP_FLAG_READ;
+}
+
+/* A blocking call's own hash is the first inside it. Another's can come from any thread. */
+static struct open_call *unended_reader(struct builder *builder, struct open_call *inside,
+                                        uint64_t address)
+{
+    if (inside && order_is_blocking(inside->call) && !inside->read_back.size &&
+        (maps_to_read(inside->call) || brings_data_to(builder, inside->call, address)))
+        return inside;
+    for (size_t i = 0; i < builder->open.count; i++) {
+        struct open_call *open = &builder->open.items[i];
+        if (!order_is_blocking(open->call) && brings_data_to(builder, open->call, address))
+            return open;
+    }
+    return NULL;
 }
 
 void host_memory_read_back(struct builder *builder, struct open_call *inside, struct datum hash)
 {
+    struct open_call *reader = unended_reader(builder, inside, hash.address);
     struct loan *loan = loan_at(builder, &builder->reads, hash.address);
-    /* The command may be one whose call has not ended yet. A blocking call's own comes first. */
-    bool is_claimed = false;
-    for (size_t i = 0; i < builder->open.count; i++) {
-        struct open_call *open = &builder->open.items[i];
-        if (order_is_blocking(open->call) && (open != inside || open->read_back.size))
-            continue;
-        bool is_its_own = brings_data_to(builder, open->call, hash.address);
-        if (is_its_own || (is_map(open->call) && !(loan && loan->is_checkable)))
-            open->read_back = hash;
-        is_claimed |= is_its_own;
-    }
     if (inside)
         order_wait_is_over(builder, inside);
-    if (loan && !is_claimed)
+    if (reader) {
+        reader->read_back = hash;
+    } else if (loan && loan->is_checkable) {
         add_check(builder, loan, hash);
+    } else {
+        /* A map's address is not known until its call has ended. */
+        for (size_t i = 0; i < builder->open.count; i++) {
+            struct open_call *open = &builder->open.items[i];
+            if (!order_is_blocking(open->call) && maps_to_read(open->call))
+                open->read_back = hash;
+        }
+    }
 }
 
 /* What the command takes its data from: the object after the queue, or a shared allocation. */

@@ -95,6 +95,7 @@ static void take_note(struct reading *reading, const struct event *event)
     struct open_call *open = open_call_of(builder, event->call);
     struct datum datum = {fields[FIELD_host_data_address].number,
                           fields[FIELD_host_data_size].number, fields[FIELD_host_data_hash].number};
+    builder->plan->read_backs += event->note->kind == NOTE_read_back;
     if (event->note->kind == NOTE_host_data && open)
         open->stored = datum;
     else if (event->note->kind == NOTE_read_back)
@@ -166,9 +167,8 @@ static void finish_queues(struct builder *builder)
 {
     const struct plan *plan = builder->plan;
     for (uint32_t id = 1; id < plan->variables.count; id++) {
-        const struct variable *variable = &plan->variables.items[id];
-        if (variable->kind != VARIABLE_HANDLE || variable->of != KIND_queue ||
-            !variable->defined_by || known(builder, id)->references <= 0)
+        if (!builder_is_of_kind(builder, id, KIND_queue) || !plan->variables.items[id].defined_by ||
+            known(builder, id)->references <= 0)
             continue;
         builder_add_term(builder, variable_term(id, 0));
         uint32_t step = builder_add_call(builder, FN_clFinish, builder_next_position(builder));
@@ -259,6 +259,7 @@ bool plan_read(struct plan *plan, const char *path)
     if (plan->failure.kind == FAILURE_SIGNAL && !plan->failure.function)
         finish_queues(&reading.builder);
     put_in_order(plan);
+    gates_open_in_time(&reading.builder);
     end_reading(&reading);
     return true;
 }

@@ -111,6 +111,7 @@ struct plan {
     VECTOR(struct limitation) limitations;
     size_t answer_size;
     uint64_t longest_call_ns;
+    uint64_t read_backs; /* in the trace; not all become steps */
     struct failure failure;
     bool crashed_outside; /* in the program's own code */
 };

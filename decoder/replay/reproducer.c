@@ -8,7 +8,7 @@
 #include "decoder/replay/fp_state.h"
 #include "decoder/support/folder.h"
 
-enum { STEPS_A_FUNCTION = 40 };
+enum { STEPS_A_FUNCTION = 40, USUAL_VERSION = 300 };
 
 #define SIGNATURE "Written by cltrace repro."
 
@@ -50,7 +50,7 @@ static void write_introduction(struct writer *out, const struct plan *plan)
 
 static void write_includes(struct writer *out, const struct c_source *source)
 {
-    write_text(out, "#define CL_TARGET_OPENCL_VERSION 300\n");
+    write_format(out, "#define CL_TARGET_OPENCL_VERSION %u\n", source->version);
     if (source->uses_removed_function)
         write_text(out, "#define CL_USE_DEPRECATED_OPENCL_1_0_APIS\n");
     write_text(out, "#pragma GCC diagnostic ignored \"-Wdeprecated-declarations\"\n"
@@ -200,6 +200,7 @@ bool reproducer_write(const struct plan *plan, const step_list *steps, const cha
     if (!folder_create(folder))
         return false;
     struct c_source source = {.plan = plan,
+                              .version = USUAL_VERSION,
                               .is_named = allocate(plan->variables.count, sizeof(bool)),
                               .fp = fp_state_at_start(trace_header(plan->trace)->arch)};
     word_map_init(&source.file_numbers);

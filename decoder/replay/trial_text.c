@@ -61,6 +61,12 @@ void write_replay_outcome(struct writer *out, const struct plan *plan,
     write_text(out, ", and compared ");
     write_count(out, outcome->checks, "read-back");
     write_text(out, ".\n");
+    uint64_t unplanned = plan->read_backs - plan_count(plan, &plan->order, STEP_CHECK);
+    if (unplanned) {
+        write_text(out, "Not compared: ");
+        write_count(out, unplanned, "read-back");
+        write_text(out, " (of memory that nothing wrote, left out, or raced by another thread).\n");
+    }
     if (outcome->other_answers)
         write_format(out, "Queries with another status, which do not count here: %" PRIu64 ".\n",
                      outcome->other_answers);

@@ -5,6 +5,7 @@
 #define CL_USE_DEPRECATED_OPENCL_1_2_APIS
 #include <CL/cl_gl.h>
 #include <assert.h>
+#include <dlfcn.h>
 #include <pthread.h>
 #include <semaphore.h>
 #include <stdio.h>
@@ -237,6 +238,29 @@ static void threads(void)
     read_all(buffer);
 }
 
+static void *hold_queue(void *gate)
+{
+    OK(clEnqueueMarkerWithWaitList(queue, 1, gate, NULL));
+    return NULL;
+}
+
+/* With libslow_marker.so, the read is entered after the marker but enqueued before it. */
+static void race(void)
+{
+    cl_mem buffer = new_buffer(1);
+    cl_event gate = clCreateUserEvent(context, NULL), done;
+    pthread_t holder;
+    sem_t *turns = dlsym(RTLD_DEFAULT, "marker_turns");
+    assert(turns);
+    pthread_create(&holder, NULL, hold_queue, &gate);
+    sem_wait(&turns[0]);
+    OK(clEnqueueReadBuffer(queue, buffer, CL_FALSE, 0, SIZE, results, 0, NULL, &done));
+    sem_post(&turns[1]);
+    OK(clWaitForEvents(1, &done));
+    pthread_join(holder, NULL);
+    OK(clSetUserEventStatus(gate, CL_COMPLETE));
+}
+
 static void binaries(void)
 {
     size_t size;
@@ -335,7 +359,7 @@ static const struct {
     {"threads", threads},   {"binaries", binaries},
     {"fatal", fatal},       {"bulk", bulk},
     {"text", text},         {"unreplayable", unreplayable},
-    {"included", included},
+    {"included", included}, {"race", race},
 };
 
 int main(int argc, char **argv)

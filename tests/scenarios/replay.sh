@@ -40,6 +40,8 @@ test_images_with_pitches() {
 
 test_maps() {
     expect_round_trip maps 1
+    expect_status 0 cltrace replay a.cltrace
+    expect_contains stdout "Not compared: 1 read-back"
 }
 
 test_coarse_grained_svm() {
@@ -52,6 +54,15 @@ test_reads_learnt_of_by_callback_and_by_polling() {
 
 test_threads_that_wait_for_each_other() {
     expect_round_trip threads 2
+}
+
+test_a_race_to_enqueue_cannot_deadlock_the_replay() {
+    use_drivers pocl
+    expect_status 0 env CLTRACE_OUTPUT=a.cltrace LD_PRELOAD="$SHIM $BIN/libslow_marker.so" \
+        workloads race
+    expect_trace a.cltrace \
+        'calls("clEnqueueMarkerWithWaitList")[0].index < calls("clEnqueueReadBuffer")[0].index'
+    expect_status 0 cltrace replay a.cltrace --timeout 20
 }
 
 test_program_binaries() {
