@@ -32,3 +32,15 @@ void finding_fix_install(struct finding *finding, enum package package)
     for (size_t i = 0; i < COUNT_OF(installers); i++)
         finding_fix(finding, "  %s %s", installers[i], packages[package].names[i]);
 }
+
+void finding_fix_install_on(struct finding *finding, enum trace_os os, enum package package)
+{
+    if (os != OS_WINDOWS)
+        finding_fix_install(finding, package);
+    else if (package == PACKAGE_HEADERS || package == PACKAGE_LINK)
+        finding_fix(finding, "Install a current OpenCL SDK.");
+    else
+        finding_fix(finding,
+                    "Install the current graphics driver from your GPU's vendor. It brings "
+                    "the OpenCL driver and the system's OpenCL.dll.");
+}

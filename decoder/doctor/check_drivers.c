@@ -107,10 +107,13 @@ static void check_loading(const struct check *check, const struct surveyed_drive
         finding = findings_add(check->findings, FINDING_icd_load_failed, check->loss,
                                "%s names %s, which cannot be loaded.", driver->source, library);
         finding_evidence(finding, "%s", probe->load_error);
-        finding_fix(finding, "%s",
-                    strchr(library, '$') || *library == '~'
-                        ? "Write the path out in full: loaders expand neither ~ nor variables."
-                        : load_error_fix(library, probe->load_error));
+        finding_fix(
+            finding, "%s",
+            check->survey->os == OS_WINDOWS
+                ? "Reinstall the driver. If it was removed on purpose, remove that entry too."
+            : strchr(library, '$') || *library == '~'
+                ? "Write the path out in full: loaders expand neither ~ nor variables."
+                : load_error_fix(library, probe->load_error));
     } else if (probe->is_not_driver) {
         finding =
             findings_add(check->findings, FINDING_icd_load_failed, check->loss,
@@ -203,14 +206,15 @@ static void report_no_device(const struct check *check)
     if (survey->vendors_error)
         finding_evidence(finding, "%s cannot be read: %s.", survey->vendors, survey->vendors_error);
     else if (!survey->drivers.count)
-        finding_evidence(finding, "%s has no .icd file.", survey->vendors);
+        finding_evidence(finding, "%s has no %s.", survey->vendors,
+                         survey->os == OS_WINDOWS ? "driver" : ".icd file");
     if (survey->vendors_variable)
         finding_fix(finding, "%s hides the drivers that are installed elsewhere; try without it.",
                     survey->vendors_variable);
-    if (check->loader && check->loader->probe.platforms.count)
+    if (survey->os == OS_LINUX && check->loader && check->loader->probe.platforms.count)
         finding_fix(finding, "A GPU needs access to its files in /dev, often through the render or "
                              "video group. Mesa's Rusticl may also need RUSTICL_ENABLE.");
-    finding_fix_install(finding, PACKAGE_DRIVER);
+    finding_fix_install_on(finding, survey->os, PACKAGE_DRIVER);
 }
 
 void check_drivers(const struct survey *survey, struct findings *findings)

@@ -25,14 +25,15 @@ static void fix_old_loader(struct finding *finding, const struct survey *survey,
     for (size_t i = 0; i < survey->loaders.count; i++) {
         const struct surveyed_loader *other = &survey->loaders.items[i];
         if (other != used && other->version >= needed && other->binary.bits == used->binary.bits) {
-            finding_fix(finding,
-                        "It hides %s, which has OpenCL %u.%u. Remove it, or put that one's folder "
-                        "first in LD_LIBRARY_PATH.",
-                        other->path, VERSION_PARTS(other->version));
+            finding_fix(finding, "It hides %s, which has OpenCL %u.%u. Remove it%s.", other->path,
+                        VERSION_PARTS(other->version),
+                        survey->os == OS_WINDOWS
+                            ? ""
+                            : ", or put that one's folder first in LD_LIBRARY_PATH");
             return;
         }
     }
-    finding_fix_install(finding, PACKAGE_LOADER);
+    finding_fix_install_on(finding, survey->os, PACKAGE_LOADER);
 }
 
 static void check_imports(const struct survey *survey, struct findings *findings)
@@ -75,13 +76,14 @@ static bool check_loader(const struct survey *survey, struct findings *findings)
                                program->path, program->binary.bits, program->missing_loader);
     else if (!loader)
         finding = findings_add(findings, FINDING_no_platform, SEVERITY_ERROR,
-                               "No OpenCL loader (libOpenCL.so.1) is on the library search path.");
+                               "No OpenCL loader (%s) is on the library search path.",
+                               survey->os == OS_WINDOWS ? "OpenCL.dll" : "libOpenCL.so.1");
     else if (loader->probe.load_error)
         finding = findings_add(findings, FINDING_no_platform, SEVERITY_ERROR,
                                "The loader %s cannot be used: %s.", loader->path,
                                loader->probe.load_error);
     if (finding)
-        finding_fix_install(finding, PACKAGE_LOADER);
+        finding_fix_install_on(finding, survey->os, PACKAGE_LOADER);
     return !finding;
 }
 
@@ -156,7 +158,9 @@ static void check_versions(const struct survey *survey, struct findings *finding
 
 void check_libraries(const struct survey *survey, struct findings *findings)
 {
-    check_development_files(survey, findings);
+    /* On Windows they are wherever an SDK was unpacked. */
+    if (survey->os != OS_WINDOWS)
+        check_development_files(survey, findings);
     if (!check_loader(survey, findings))
         return;
     check_imports(survey, findings);

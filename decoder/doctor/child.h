@@ -10,6 +10,10 @@ struct child child_probe(enum probe_kind kind, const char *library, uint64_t lim
 /* The same for a command, whose standard output is the report. `arguments` ends with NULL. */
 struct child child_command(const char *const *arguments, uint64_t limit_ms);
 
+#define CHILD_HUNG_FORMAT "hung (no answer for %g s)"
+/* Closes the file, and gives its last `most` bytes for free(). */
+char *child_take_text(int file, size_t most, size_t *size);
+
 /* The rest is for the child. NULL and the reason if the library cannot be loaded. */
 void *child_load(const char *library, const char **error);
 void *child_symbol(void *library, const char *name);

@@ -58,24 +58,13 @@ static bool ends_in_time(const struct running *child, uint64_t limit_ms, siginfo
     return false;
 }
 
-/* The file's last `most` bytes. */
-static char *take_text(int file, size_t most, size_t *size)
-{
-    uint64_t whole = file_size(file);
-    *size = whole < most ? (size_t)whole : most;
-    char *text = allocate(*size + 1, 1);
-    *size = file_read_at(file, whole - *size, text, *size);
-    close(file);
-    return text;
-}
-
 static struct child finish(const struct running *running, uint64_t limit_ms)
 {
     struct child child = {0};
     siginfo_t ending = {0};
     if (!ends_in_time(running, limit_ms, &ending)) {
         child.end = CHILD_HUNG;
-        snprintf(child.how, sizeof child.how, "hung (no answer for %g s)", (double)limit_ms / 1e3);
+        snprintf(child.how, sizeof child.how, CHILD_HUNG_FORMAT, (double)limit_ms / 1e3);
     } else if (ending.si_code == CLD_EXITED) {
         child.end = CHILD_EXITED;
         snprintf(child.how, sizeof child.how, "exited with status %d", ending.si_status);
@@ -88,8 +77,8 @@ static struct child finish(const struct running *running, uint64_t limit_ms)
     /* One that is stuck in a kernel driver may never die. */
     waitpid(running->pid, NULL, WNOHANG);
     size_t size = 0;
-    child.report = take_text(running->report, LONGEST_REPORT, &child.report_size);
-    child.output = take_text(running->output, LONGEST_OUTPUT, &size);
+    child.report = child_take_text(running->report, LONGEST_REPORT, &child.report_size);
+    child.output = child_take_text(running->output, LONGEST_OUTPUT, &size);
     return child;
 }
 

@@ -97,7 +97,8 @@ void write_doctor(struct writer *out, const struct survey *survey, const struct 
             VERSION_PARTS(survey->header_version));
     else
         row(out, "headers", "%s", survey->header ? survey->header : "none");
-    row(out, "link", "%s", survey->link && !survey->link_dangles ? survey->link : "none");
+    if (survey->os != OS_WINDOWS)
+        row(out, "link", "%s", survey->link && !survey->link_dangles ? survey->link : "none");
     if (!survey->loaders.count)
         row(out, "loader", "none");
     for (size_t i = 0; i < survey->loaders.count; i++)

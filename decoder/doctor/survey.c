@@ -99,7 +99,7 @@ static bool probe_drivers(struct survey *survey, uint64_t limit_ms)
 
 bool survey_take(struct survey *survey, const char *program, uint64_t limit_ms)
 {
-    *survey = (struct survey){.program.path = program};
+    *survey = (struct survey){.os = OS_LINUX, .program.path = program};
     if (program && !read_program(&survey->program, limit_ms))
         return false;
     find_loaders(survey, limit_ms);

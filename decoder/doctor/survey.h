@@ -3,6 +3,7 @@
 #define DECODER_DOCTOR_SURVEY_H
 
 #include "cltrace/api/api.h"
+#include "cltrace/format.h"
 #include "decoder/diagnose/icd_text.h"
 #include "decoder/doctor/probe.h"
 
@@ -37,6 +38,7 @@ struct surveyed_program {
 };
 
 struct survey {
+    enum trace_os os;
     struct surveyed_program program;
     char *header; /* NULL if there is none */
     unsigned header_version;

@@ -42,7 +42,7 @@ static uint64_t read_stream_ends(struct trace *trace)
 static uint64_t ticks_now(const struct trace_header *header)
 {
     struct timespec now;
-    timespec_get(&now, TIME_UTC);
+    clock_gettime(CLOCK_REALTIME, &now);
     double ns = (double)now.tv_sec * 1e9 + (double)now.tv_nsec - (double)header->start_unix_ns;
     double ticks = header->ns_per_tick ? ns * 0x1p32 / (double)header->ns_per_tick : 0;
     return ticks > 0 && ticks < 0x1p62 ? (uint64_t)ticks : 0;

@@ -7,8 +7,9 @@ set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
 find_package(Threads REQUIRED)
 add_custom_target(cross_programs ALL)
 
+# Wine reads no later version of DWARF than 4.
 function(prepare_cross_target target)
-  target_compile_options(${target} PRIVATE -O0 -g -ffile-prefix-map=${PROJECT_SOURCE_DIR}=.)
+  target_compile_options(${target} PRIVATE -O0 -gdwarf-4 -ffile-prefix-map=${PROJECT_SOURCE_DIR}=.)
   target_link_libraries(${target} PRIVATE cltrace_headers)
   cltrace_strict_warnings(${target})
   target_compile_options(${target} PRIVATE -Wno-unused-parameter)

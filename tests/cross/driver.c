@@ -1,7 +1,7 @@
 /* A whole OpenCL 1.1 in one library, with what twin.c and client.c call. It fails as $MOCK_FAULT
  * says:
  *   divide, invalid   raise that floating-point exception in clGetPlatformIDs
- *   crash, null-call, overflow, exit, kill   never return from clBuildProgram
+ *   crash, null-call, overflow, exit, kill, hang   never return from clBuildProgram
  */
 #define CL_TARGET_OPENCL_VERSION 110
 #include <CL/cl.h>
@@ -9,6 +9,7 @@
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #ifdef _WIN32
 #include <windows.h>
@@ -129,6 +130,8 @@ cl_int CL_API_CALL clBuildProgram(cl_program id, cl_uint count, const cl_device_
         exit(3);
     if (fails_by("kill"))
         KILL_SELF();
+    while (fails_by("hang") && write(STDERR_FILENO, "stuck\n", 6) > 0)
+        sleep(60);
     return CL_SUCCESS;
 }
 
@@ -165,6 +168,14 @@ cl_int CL_API_CALL clEnqueueReadBuffer(cl_command_queue owner, cl_mem id, cl_boo
                                        const cl_event *waits, cl_event *event)
 {
     return CL_SUCCESS;
+}
+
+/* The first thing that a loader, or `doctor`, asks of a driver. */
+void *CL_API_CALL clGetExtensionFunctionAddress(const char *name)
+{
+    if (fails_by("crash"))
+        clBuildProgram(NULL, 0, NULL, NULL, NULL, NULL);
+    return NULL;
 }
 
 #define SUCCEEDS(name, type)         \

@@ -10,7 +10,7 @@ TARGET_BIN=$TARGET_BUILD/tests/cross/bin
 # on_target [NAME=VALUE...] PROGRAM ARGUMENT...: the variables reach the program, not its emulator.
 on_target() {
     local variables=() libraries=$BUILD/cross/sysroots/$TARGET
-    while [[ $1 == [A-Z]*=* ]]; do
+    while [[ $1 =~ ^[A-Z_]+= ]]; do
         variables+=("$1")
         shift
     done

@@ -10,3 +10,11 @@ cltrace_strict_warnings(cltrace_tool)
 include(GNUInstallDirs)
 file(RELATIVE_PATH libdir "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
 target_compile_definitions(cltrace_tool PRIVATE LIBDIR_FROM_BINDIR="${libdir}")
+
+if(WIN32)
+  enable_language(RC)
+  add_library(cltrace_manifest OBJECT windows.rc)
+  target_link_libraries(cltrace_tool PRIVATE cltrace_manifest ntdll)
+  # The stack that Linux gives.
+  target_link_options(cltrace_tool PRIVATE LINKER:--stack,8388608)
+endif()

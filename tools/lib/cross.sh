@@ -94,10 +94,10 @@ build_pascal_runtime() {
     done
 }
 
-# Debian's 32-bit Wine loads this from a path of the system's, which unpacking cannot fill.
+# The package's own script would add zlib, as that of the installed 64-bit Wine has.
 unpack_wine32() {
     unpack wine32:i386 libwine:i386
-    cp /usr/i686-w64-mingw32/lib/zlib1.dll usr/lib/i386-linux-gnu/wine/i386-windows
+    cp /usr/lib/x86_64-linux-gnu/wine/i386-windows/zlib1.dll usr/lib/i386-linux-gnu/wine/i386-windows
 }
 
 make_wine_prefix() {
@@ -139,7 +139,7 @@ set_up_running() {
         once "$CROSS/prefixes/$1" make_wine_prefix "$1"
         ;;
     windows-i386)
-        install_packages lib32gcc-s1 libc6-i386 libz-mingw-w64 wine64
+        install_packages lib32gcc-s1 libc6-i386 wine64
         once "$CROSS/wine32" unpack_wine32
         once "$CROSS/prefixes/$1" make_wine_prefix "$1"
         ;;
@@ -178,6 +178,7 @@ build_targets() {
         heading "Building for $target"
         configure_target "$target"
         build "$CROSS/$target" cltrace_shim cross_programs
+        [[ $target == portable ]] || build "$CROSS/$target" cltrace_tool
     done
 }
 

@@ -9,3 +9,20 @@ test_the_twin_reaches_pocl_through_the_systems_dll() {
     expect_contains stdout 'result 3F800000 40000000 40400000 40800000'
     expect_every_call_of_twin a.cltrace
 }
+
+test_run_reaches_pocl_from_a_folder_without_a_dll() {
+    use_drivers pocl
+    cp "$TARGET_BIN/twin_fpc.exe" .
+    expect_status 0 target_cltrace run -o a.cltrace twin_fpc Portable
+    expect_contains stdout 'result 3F800000 40000000 40400000 40800000'
+    expect_every_call_of_twin a.cltrace
+}
+
+test_a_pascal_program_that_traps_gets_fp_trap_on_both_systems() {
+    MOCK_FAULT=invalid capture traced_on_target a.cltrace twin_fpc Mock
+    expect_contains stdout 'Runtime error 207'
+    for tool in cltrace target_cltrace; do
+        expect_status 1 "$tool" diagnose --json a.cltrace
+        expect_json stdout '.findings[0] | .id == "fp-trap" and .calls == [1]'
+    done
+}

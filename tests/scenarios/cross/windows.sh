@@ -20,6 +20,9 @@ test_a_missing_function_fails_and_is_named() {
     expect_matches stderr 'driver.dll has no clRetainDevice'
     expect_trace a.cltrace 'records("missing_function")[0] |
         .function == "clRetainDevice" and (.library | endswith("driver.dll"))'
+    expect_status 1 cltrace diagnose --json a.cltrace
+    expect_json stdout '.findings[0] | .id == "missing-function" and
+        (.message | test("clRetainDevice") and test("driver.dll"))'
 }
 
 test_a_dll_that_cannot_be_loaded_is_named() {

@@ -10,48 +10,11 @@
 
 #include "decoder/read/peek.h"
 #include "tools/cltrace/run/output.h"
-
-#define SUFFIX ".cltrace"
-#define DEFAULT_NAME "%n.%p" SUFFIX
-
-static bool starts_with_code(const char *text)
-{
-    return text[0] == '%' && text[1] && strchr("pnhr", text[1]);
-}
-
-/* Steps over one literal character, of which a percent sign can be written twice. */
-static char take_literal(const char **text)
-{
-    *text += strncmp(*text, "%%", 2) == 0;
-    return *(*text)++;
-}
-
-char *output_fixed_path(const char *pattern)
-{
-    char *path = allocate(strlen(pattern) + 1, 1);
-    for (char *next = path; *pattern; *next++ = take_literal(&pattern)) {
-        if (starts_with_code(pattern)) {
-            free(path);
-            return NULL;
-        }
-    }
-    return path;
-}
+#include "tools/cltrace/run/pattern.h"
 
 static char *wildcard_for(const char *pattern)
 {
-    struct writer *out = writer_open_memory();
-    while (*pattern) {
-        if (starts_with_code(pattern)) {
-            write_char(out, '*');
-            pattern += 2;
-        } else {
-            if (strchr("*?[\\", *pattern))
-                write_char(out, '\\');
-            write_char(out, take_literal(&pattern));
-        }
-    }
-    return writer_close_to_text(out);
+    return pattern_wildcard(pattern, "*?[\\");
 }
 
 trace_list output_candidates(const char *pattern)
@@ -83,12 +46,9 @@ static char *make_absolute(const char *pattern)
                  strerror(errno));
         return NULL;
     }
-    struct writer *out = writer_open_memory();
-    for (const char *next = strcmp(folder, "/") ? folder : ""; *next; next++)
-        write_bytes(out, *next == '%' ? "%%" : next, *next == '%' ? 2 : 1);
-    write_format(out, "/%s", pattern);
+    char *absolute = pattern_inside(folder, '/', pattern);
     free(folder);
-    return writer_close_to_text(out);
+    return absolute;
 }
 
 static char *folder_of(const char *pattern)
