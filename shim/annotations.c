@@ -105,7 +105,8 @@ void call_hidden(struct call *call)
     struct thread *thread = call->thread;
     struct call *outer = thread->own_call;
     uint32_t kept = 1U << ACT_injection | 1U << ACT_timing_disguise | 1U << ACT_callbacks |
-                    1U << ACT_fp_control | (outer ? 0 : 1U << ACT_timing_collection);
+                    1U << ACT_fp_control | 1U << ACT_checksums_objects | 1U << ACT_checksums_order |
+                    (outer ? 0 : 1U << ACT_timing_collection);
     call->pending_acts = plans[call->function->id].acts & kept;
     /* As one of the shim's own it is open for the sake of nesting, but not in the trace. */
     call->seal = nesting_seal(call);

@@ -13,6 +13,8 @@ enum aspect {
     ASPECT_OBJECT,
     ASPECT_STATUS,
     ASPECT_OUTPUTS,
+    ASPECT_KERNEL_OUTPUT,
+    ASPECT_READ_BACK,
     ASPECT_FP_CHANGED,
     ASPECT_FP_RAISED,
     ASPECT_UNPAIRED,
@@ -34,7 +36,8 @@ struct difference {
     uint32_t length;          /* of the first run of unpaired calls */
     struct handle objects[2]; /* that were given and do not correspond */
     struct handle partner;    /* in B, of the one in A, if it has one */
-    uint64_t count;           /* of calls, in all cases */
+    const struct datum *data[2];
+    uint64_t count; /* of calls, in all cases */
 };
 
 typedef VECTOR(struct difference) difference_list;

@@ -278,6 +278,7 @@ static void take_event(struct reading *reading, const struct event *event)
     struct digest *digest = reading->digest;
     ending_observe(&digest->ending, event);
     surroundings_observe(&digest->surroundings, digest->trace, event);
+    data_observe(&digest->data, event, (uint32_t)digest->steps.count);
     if (event->kind == EVENT_END) {
         take_end(reading, event->call);
     } else if (event->kind == EVENT_ENTER) {
@@ -314,9 +315,11 @@ bool digest_read(struct digest *digest, struct trace *trace)
         .trace = trace, .arch = trace_header(trace)->arch, .gap_start = NONE, .gap_end = NONE};
     struct reading reading = {.digest = digest, .interpreter = interpreter_open()};
     *VECTOR_PUSH(digest->words) = 0; /* so that a step without words still points into them */
+    data_init(&digest->data);
     for (struct event event; has_room(digest) && trace_next(trace, &event);)
         take_event(&reading, &event);
     end_reading(&reading);
+    data_conclude(&digest->data);
     ending_conclude(&digest->ending, trace);
     if (!has_room(digest))
         complain("%s: too many calls or objects to compare; record with --max-size",
@@ -335,6 +338,7 @@ const struct crash *digest_crash(const struct digest *digest, uint32_t step)
 void digest_free(struct digest *digest)
 {
     MAP_FREE(digest->forms);
+    data_free(&digest->data);
     for (size_t i = 0; i < digest->crashes.count; i++)
         free(digest->crashes.items[i].fault);
     free(digest->crashes.items);

@@ -2,6 +2,7 @@
 #ifndef DECODER_DIFF_DIGEST_H
 #define DECODER_DIFF_DIGEST_H
 
+#include "decoder/diff/data.h"
 #include "decoder/diff/meaning.h"
 #include "decoder/diff/surroundings.h"
 #include "decoder/model/ending.h"
@@ -88,6 +89,7 @@ struct digest {
     /* Steps before the first and from the second on are whole; NONE in a trace without gaps. */
     uint32_t gap_start, gap_end;
     struct surroundings surroundings;
+    struct data data;
     struct known_form *forms;
 };
 

@@ -14,6 +14,7 @@ static const char *kind_of(const struct difference *difference)
         [ASPECT_OBJECT] = "arguments",     [ASPECT_STATUS] = "outcome",
         [ASPECT_OUTPUTS] = "outcome",      [ASPECT_FP_CHANGED] = "fp-state",
         [ASPECT_FP_RAISED] = "fp-state",   [ASPECT_DEVICE_ANSWER] = "environment",
+        [ASPECT_KERNEL_OUTPUT] = "data",   [ASPECT_READ_BACK] = "data",
     };
     if (is_unpaired(difference))
         return difference->side ? "only-b" : "only-a";
@@ -101,6 +102,10 @@ static void add_difference(struct json *json, const struct diff *diff,
     json_unsigned(json, "count", difference->count);
     write_headline(json_begin_string(json, "message"), difference);
     json_end_string(json);
+    if (difference->aspect == ASPECT_KERNEL_OUTPUT) {
+        json_text(json, "kernel", difference->data[0]->kernel);
+        json_unsigned(json, "argument", difference->data[0]->argument);
+    }
     for (unsigned side = 0; side < 2; side++) {
         if (!calls[side])
             continue;

@@ -1,3 +1,5 @@
+#include <inttypes.h>
+
 #include "decoder/diff/report.h"
 #include "decoder/output/fp.h"
 #include "decoder/output/location.h"
@@ -25,6 +27,16 @@ void write_subject(struct writer *out, const struct call *call)
     write_text(out, is_open ? ")" : "");
 }
 
+static void write_kernel_output(struct writer *out, const struct datum *const data[2])
+{
+    const char *name = *data[0]->name ? data[0]->name : data[1]->name;
+    write_text(out, "the output of kernel ");
+    write_quoted(out, data[0]->kernel, strlen(data[0]->kernel));
+    write_format(out, " differs in argument %" PRIu32 "%s", data[0]->argument, *name ? " (" : "");
+    write_escaped_text(out, name);
+    write_text(out, *name ? ")" : "");
+}
+
 void write_headline(struct writer *out, const struct difference *difference)
 {
     static const char *const headlines[] = {
@@ -33,10 +45,15 @@ void write_headline(struct writer *out, const struct difference *difference)
         [ASPECT_OBJECT] = "it is given another object",
         [ASPECT_STATUS] = "the outcome differs",
         [ASPECT_OUTPUTS] = "the answer differs",
+        [ASPECT_READ_BACK] = "the data read back differs",
         [ASPECT_FP_CHANGED] = "it leaves another floating-point state behind",
         [ASPECT_FP_RAISED] = "it raises other floating-point exceptions",
         [ASPECT_DEVICE_ANSWER] = "the answer differs",
     };
+    if (difference->aspect == ASPECT_KERNEL_OUTPUT) {
+        write_kernel_output(out, difference->data);
+        return;
+    }
     if (!is_unpaired(difference)) {
         write_text(out, headlines[difference->aspect]);
         return;
@@ -94,12 +111,25 @@ void write_result(struct writer *out, const struct digest *digest, const struct 
     }
 }
 
+static void write_datum(struct writer *out, const struct datum *datum, const struct datum *other)
+{
+    write_size(out, datum->size, 0);
+    write_format(out, " with hash %016" PRIx64, datum->hash);
+    if (datum->hash_before != other->hash_before)
+        write_format(out, ", and already %016" PRIx64 " before the kernel", datum->hash_before);
+    if (datum->nans || datum->infinities)
+        write_format(out, "; wrote %" PRIu64 " NaN, %" PRIu64 " infinite", datum->nans,
+                     datum->infinities);
+}
+
 void write_side(struct writer *out, const struct diff *diff, const struct difference *difference,
                 unsigned side)
 {
     const struct digest *digest = &diff->sides[side];
     const struct call *call = difference->calls[side];
-    if (difference->aspect == ASPECT_FP_ON_ENTRY) {
+    if (difference->data[side]) {
+        write_datum(out, difference->data[side], difference->data[!side]);
+    } else if (difference->aspect == ASPECT_FP_ON_ENTRY) {
         write_control(out, digest->arch, call->fp_before);
     } else if (difference->aspect == ASPECT_FP_CHANGED) {
         bool changed = fp_control_bits(digest->arch, call->fp_before) !=

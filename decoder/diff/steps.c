@@ -206,6 +206,19 @@ static void compare_outputs(struct comparison *comparison, const struct half *a,
         note(comparison, a, b, ASPECT_OUTPUTS, positions, a->form->key);
 }
 
+/* Nearly all that follows from wrong data is wrong too, so only the first of it is shown. */
+static void compare_data(struct comparison *comparison, const struct half *a, const struct half *b)
+{
+    const struct datum *found[2];
+    if (!data_differ((const struct data *[]){&a->digest->data, &b->digest->data},
+                     (const uint32_t[]){a->number, b->number}, found))
+        return;
+    struct difference difference =
+        pair_of(a, b, found[0]->kernel ? ASPECT_KERNEL_OUTPUT : ASPECT_READ_BACK, 0);
+    memcpy(difference.data, found, sizeof found);
+    tally_add(&comparison->tally, &difference, 0, false);
+}
+
 void compare_steps(struct comparison *comparison, uint32_t a_step, uint32_t b_step, bool after_gap)
 {
     struct half a = half_of(comparison, 0, a_step), b = half_of(comparison, 1, b_step);
@@ -232,6 +245,7 @@ void compare_steps(struct comparison *comparison, uint32_t a_step, uint32_t b_st
     } else if (first->outcome == CALL_RETURNED) {
         if (outputs)
             compare_outputs(comparison, &a, &b, outputs);
+        compare_data(comparison, &a, &b);
         compare_fp_effects(comparison, &a, &b);
     }
 }

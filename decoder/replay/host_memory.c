@@ -2,6 +2,7 @@
  * knows that it is over. So memory follows the transfers in flight, not the length of the trace. */
 #include "decoder/api/image_format.h"
 #include "decoder/read/cursor.h"
+#include "decoder/read/transfer_region.h"
 #include "decoder/replay/builder.h"
 
 enum {
@@ -9,18 +10,6 @@ enum {
     KEPT_ALIGNMENT = 128, /* of CL_MEM_USE_HOST_PTR: drivers take other paths below it */
     BLOCK_OF_A_FAILURE = 1 << 30,
 };
-
-static uint64_t read_argument(const void *state, unsigned position, size_t element)
-{
-    const struct call *call = state;
-    const struct arg *arg = &call->args[position];
-    uint64_t number = 0;
-    if (call->function->params[position].form == FORM_VALUE)
-        return arg->word;
-    if (arg->state == CONTENT_PRESENT && (element + 1) * call->pointer_size <= arg->size)
-        memcpy(&number, arg->bytes + element * call->pointer_size, call->pointer_size);
-    return number;
-}
 
 static struct image_facts facts_of(const struct draft *draft, const struct transfer *transfer)
 {
@@ -38,19 +27,13 @@ static struct image_facts facts_of(const struct draft *draft, const struct trans
     if (!facts.element_size)
         facts.element_size = LARGEST_ELEMENT;
     if (transfer->description)
-        facts.type = (uint32_t)read_argument(call, transfer->description, 0);
+        facts.type = (uint32_t)recorded_argument(call, transfer->description, 0);
     return facts;
-}
-
-static uint64_t pointer_of(const struct call *call, const struct transfer *transfer)
-{
-    return transfer->pointer ? call->args[transfer->pointer].word : call->result.word;
 }
 
 static struct region region_of(const struct draft *draft, const struct transfer *transfer)
 {
-    return transfer_region(transfer, pointer_of(draft->call, transfer), facts_of(draft, transfer),
-                           read_argument, draft->call);
+    return recorded_region(draft->call, transfer, facts_of(draft, transfer));
 }
 
 static uint64_t flags_of(const struct call *call, const struct transfer *transfer)
@@ -164,7 +147,7 @@ static bool share_block_of_read(struct draft *draft, const struct transfer *tran
 static void lend_block(struct draft *draft, const struct transfer *transfer)
 {
     struct builder *builder = draft->builder;
-    uint64_t pointer = pointer_of(draft->call, transfer);
+    uint64_t pointer = recorded_pointer(draft->call, transfer);
     struct term shared;
     if (!pointer || host_memory_find_shared(builder, pointer, &shared) ||
         (transfer->role == ROLE_SOURCE && share_block_of_read(draft, transfer)))
@@ -207,7 +190,7 @@ static void prepare_map(struct draft *draft, const struct transfer *transfer)
     if (!draft->succeeded)
         return;
     if (transfer->pointer)
-        host_memory_find_shared(draft->builder, pointer_of(draft->call, transfer), &start);
+        host_memory_find_shared(draft->builder, recorded_pointer(draft->call, transfer), &start);
     else
         start.variable = draft->result = builder_add_variable(draft->builder, VARIABLE_MAPPED, 0);
     *place = (struct place){.base = start.variable,
@@ -220,7 +203,7 @@ static void prepare_map(struct draft *draft, const struct transfer *transfer)
 static void prepare_unmap(struct draft *draft, const struct transfer *transfer)
 {
     struct builder *builder = draft->builder;
-    uint64_t pointer = pointer_of(draft->call, transfer);
+    uint64_t pointer = recorded_pointer(draft->call, transfer);
     struct loan *mapping = loan_at(builder, &builder->mappings, pointer);
     if (!mapping)
         return;
@@ -409,7 +392,7 @@ static void forget_shared(struct builder *builder, const struct call *call, unsi
 {
     bool is_list = call->function->params[position].form == FORM_ARRAY;
     for (size_t i = 0; i < (is_list ? call_element_count(call, position) : 1); i++) {
-        uint64_t start = read_argument(call, position, i);
+        uint64_t start = recorded_argument(call, position, i);
         size_t found = builder->shared.count;
         while (found > 0 && builder->shared.items[found - 1].region.start != start)
             found--;

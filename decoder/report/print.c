@@ -90,6 +90,7 @@ static bool is_news(const struct note *note)
     case NOTE_untraced:
     case NOTE_missing_function:
     case NOTE_injected:
+    case NOTE_unchecked:
     case NOTE_build_log:
     case NOTE_region_begin:
     case NOTE_region_end:

@@ -63,7 +63,7 @@ static bool is_blocking(const struct call *call)
 
 static bool is_on_host(const struct call *call, const struct transfer *transfer)
 {
-    return call->words[transfer->pointer] && !ranges_is_shared(call->words[transfer->pointer]);
+    return call->words[transfer->pointer] && !ranges_shared_from(call->words[transfer->pointer]);
 }
 
 static bool brings_data_back(const struct call *call, const struct transfer *transfer)

@@ -81,14 +81,15 @@ void ranges_remove_shared(uint64_t start)
     unlock();
 }
 
-bool ranges_is_shared(uint64_t address)
+uint64_t ranges_shared_from(uint64_t address)
 {
     lock();
     const struct range *range = ranges.shared;
     while (range && address - range->region.start >= range->region.row_size)
         range = range->next;
+    uint64_t rest = range ? range->region.start + range->region.row_size - address : 0;
     unlock();
-    return range;
+    return rest;
 }
 
 void ranges_add_mapping(const struct region *region, bool is_writable)

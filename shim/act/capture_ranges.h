@@ -8,7 +8,8 @@
 
 void ranges_add_shared(const struct region *region);
 void ranges_remove_shared(uint64_t start);
-bool ranges_is_shared(uint64_t address);
+/* The bytes from the address to the end of its shared allocation; 0 outside any. */
+uint64_t ranges_shared_from(uint64_t address);
 
 void ranges_add_mapping(const struct region *region, bool is_writable);
 /* Of the mappings that start here, the latest. */

@@ -29,6 +29,8 @@ extern _Atomic bool os_touch_is_guarded;
  * own may be small. */
 void os_run_aside(void (*work)(void *), void *argument, void *stack_top);
 void os_yield(void);
+/* Sleeps for about as short a time as the system can. */
+void os_nap(void);
 uint64_t os_monotonic_ns(void);
 uint64_t os_unix_ns(void);
 /* Writes "cltrace: " and a line to stderr. */

@@ -81,6 +81,15 @@ void os_yield(void)
     sched_yield();
 }
 
+void os_nap(void)
+{
+    const struct timespec length = {.tv_nsec = 200000};
+    struct os_errors errors = os_save_errors();
+    /* nanosleep is a cancellation point. */
+    syscall(SYS_nanosleep, &length, NULL);
+    os_restore_errors(errors);
+}
+
 static uint64_t read_clock(clockid_t clock)
 {
     struct timespec now;

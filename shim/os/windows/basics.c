@@ -94,6 +94,11 @@ void os_yield(void)
     SwitchToThread();
 }
 
+void os_nap(void)
+{
+    Sleep(1);
+}
+
 uint64_t os_monotonic_ns(void)
 {
     LARGE_INTEGER counter, frequency;
