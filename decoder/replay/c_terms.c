@@ -292,10 +292,21 @@ static void write_struct(struct writer *out, struct c_source *source, const stru
     write_char(out, '}');
 }
 
+/* A program can pass an object of the wrong kind, which C would warn of. */
+static void write_cast_if_mistaken(struct writer *out, const struct c_source *source,
+                                   const struct term *term, const struct api_param *param)
+{
+    if (param && param->type == TYPE_HANDLE && term->kind == TERM_VARIABLE &&
+        source->plan->variables.items[term->variable].kind == VARIABLE_HANDLE &&
+        source->plan->variables.items[term->variable].of != param->group)
+        write_text(out, "(void *)");
+}
+
 static void write_list(struct writer *out, struct c_source *source, const struct term *whole,
                        const struct api_function *function, const struct api_param *param)
 {
     if (whole->type == TYPE_HANDLE && whole->size == 1 && whole[1].kind == TERM_VARIABLE) {
+        write_cast_if_mistaken(out, source, whole + 1, param);
         write_char(out, '&');
         write_simple(out, source, whole + 1);
         return;
@@ -309,6 +320,7 @@ static void write_list(struct writer *out, struct c_source *source, const struct
         write_text(out, separator_before(i, param->form == FORM_LIST ? 1 : PARTS_A_LINE));
         if (param->form == FORM_PROPERTIES && part->kind != TERM_NUMBER)
             write_text(out, "(intptr_t)");
+        write_cast_if_mistaken(out, source, part, param);
         write_simple(out, source, part);
     }
     write_char(out, '}');
@@ -338,6 +350,7 @@ void c_write_term(struct writer *out, struct c_source *source, const struct term
                   const struct api_function *function, const struct api_param *param)
 {
     bool is_word = term->size == sizeof(uint32_t) || term->size == sizeof(uint64_t);
+    write_cast_if_mistaken(out, source, term, param);
     if (term->kind == TERM_LIST)
         write_list(out, source, term, function, param);
     else if (term->kind == TERM_STRUCT)

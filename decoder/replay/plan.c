@@ -189,8 +189,9 @@ static int compare_positions(const void *left, const void *right)
     return a->step < b->step ? -1 : 1;
 }
 
-static void put_in_order(struct plan *plan)
+static void put_in_order(struct builder *builder)
 {
+    struct plan *plan = builder->plan;
     struct positioned *sorted = allocate(plan->steps.count, sizeof *sorted);
     size_t count = 0;
     for (uint32_t id = 1; id < plan->steps.count; id++) {
@@ -198,6 +199,8 @@ static void put_in_order(struct plan *plan)
         /* Threads that an exit cut off could wait for ever. */
         if (!step->is_unreturned || plan->failure.kind != FAILURE_NONE)
             sorted[count++] = (struct positioned){step->position, id};
+        else
+            builder_limit(builder, "calls that never returned are left out", NULL);
     }
     qsort(sorted, count, sizeof *sorted, compare_positions);
     for (size_t i = 0; i < count; i++)
@@ -258,7 +261,7 @@ bool plan_read(struct plan *plan, const char *path)
         find_failure(&reading, plan);
     if (plan->failure.kind == FAILURE_SIGNAL && !plan->failure.function)
         finish_queues(&reading.builder);
-    put_in_order(plan);
+    put_in_order(&reading.builder);
     gates_open_in_time(&reading.builder);
     end_reading(&reading);
     return true;

@@ -327,13 +327,15 @@ static void unreplayable(void)
     OK(clFinish(queue));
 }
 
-/* Passes argv[2] wherever text goes. */
+/* Passes argv[2] wherever text goes, and objects where they do not belong. */
 static void text(void)
 {
     cl_program other = clCreateProgramWithSource(context, 1, &argument, NULL, NULL);
     clBuildProgram(other, 1, &device, argument, NULL, NULL);
     clCreateKernel(program, argument, NULL);
     clGetExtensionFunctionAddress(argument);
+    clEnqueueMigrateMemObjects(NULL, 1, (cl_mem *)&program, 0, NO_EVENTS);
+    clEnqueueTask(NULL, (cl_kernel)program, NO_EVENTS);
 }
 
 /* The kernel reads a header, which is not in the trace. */
