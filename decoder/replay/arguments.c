@@ -1,11 +1,11 @@
 /* Turns a call's arguments into terms, by their shapes alone. */
 #include "decoder/api/names.h"
+#include "decoder/model/constants.h"
 #include "decoder/replay/builder.h"
 
 enum {
     PROGRAM_BINARIES = 0x1166,
     PARTITION_BY_NAMES = 0x4052,
-    QUEUE_OUT_OF_ORDER = 1 << 0,
     MOST_BINARIES = 1024,
     ROOM_FOR_A_BINARY = 256 << 20,
 };

@@ -1,9 +1,10 @@
 /* Turns one ended call into steps, and works out which earlier steps it needs. */
 #include "decoder/api/names.h"
+#include "decoder/model/constants.h"
 #include "decoder/replay/builder.h"
 #include "decoder/replay/fp_state.h"
 
-enum { MOST_KERNEL_ARGUMENTS = 4096, PROFILING_INFO_NOT_AVAILABLE = -7 };
+enum { MOST_KERNEL_ARGUMENTS = 4096 };
 
 static const char *obstacle_of_extension(const char *extension)
 {
@@ -171,7 +172,7 @@ static uint32_t add_call_step(const struct draft *draft)
     const struct call *call = draft->call;
     bool returned = call->outcome == CALL_RETURNED;
     enum trace_arch arch = trace_header(draft->builder->plan->trace)->arch;
-    bool depends_on_timing = call->status == PROFILING_INFO_NOT_AVAILABLE;
+    bool depends_on_timing = call->status == STATUS_CL_PROFILING_INFO_NOT_AVAILABLE;
     return builder_add_step(
         draft->builder,
         (struct plan_step){.kind = STEP_CALL,

@@ -5,6 +5,7 @@
 
 #include "cltrace/region.h"
 #include "decoder/api/names.h"
+#include "decoder/model/constants.h"
 #include "decoder/replay/fp_state.h"
 
 enum { WILD_ADDRESS = 8, QUEUE_DEVICE = 0x1091, DEVICE_NAME = 0x102B };
@@ -82,7 +83,7 @@ static void note_difference(const struct machine *machine, uint32_t step, int32_
 int32_t machine_ask(const struct machine *machine, enum function_id id, const uint64_t *words)
 {
     api_entry entry = machine->entries[id];
-    return entry ? (int32_t)api_invokers[id](entry, words) : STATUS_NO_SUCH_FUNCTION;
+    return entry ? (int32_t)api_invokers[id](entry, words) : STATUS_CL_INVALID_OPERATION;
 }
 
 static void name_device(const struct machine *machine, uint64_t queue)
@@ -132,7 +133,7 @@ static void call(struct machine *machine, uint32_t id)
     uint64_t words[API_MAX_PARAMS] = {0}, result = 0;
     take_arguments(machine, step, words);
     machine->outcome->calls += step->call != 0;
-    machine->status = STATUS_NO_SUCH_FUNCTION;
+    machine->status = STATUS_CL_INVALID_OPERATION;
     if (entry) {
         fp_state_set(arch, step->fp);
         result = api_invokers[step->function](entry, words);

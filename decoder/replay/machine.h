@@ -5,8 +5,6 @@
 #include "cltrace/api/invoke.h"
 #include "decoder/replay/trial.h"
 
-enum { STATUS_NO_SUCH_FUNCTION = -59 }; /* CL_INVALID_OPERATION */
-
 struct machine {
     const struct plan *plan;
     struct outcome *outcome;

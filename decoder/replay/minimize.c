@@ -145,10 +145,11 @@ static uint32_t find_failing_step(const struct plan *plan)
     return query;
 }
 
-static void take_roots(struct search *search, const step_list *steps, size_t count)
+static void take_roots(struct search *search, const step_list *steps, size_t last)
 {
     search->candidate.count = 0;
-    for (size_t i = 0; i < count && steps->items[i] != search->failing_step; i++) {
+    for (size_t i = 0; i < steps->count && i <= last && steps->items[i] != search->failing_step;
+         i++) {
         const struct plan_step *step = &search->plan->steps.items[steps->items[i]];
         if (step->kind == STEP_CALL && !step->is_attendant)
             *VECTOR_PUSH(search->candidate) = steps->items[i];
@@ -172,7 +173,7 @@ static bool repeat_failure(struct search *search)
 {
     const struct plan *plan = search->plan;
     const char *path = trace_path(plan->trace);
-    take_roots(search, &plan->order, plan->order.count);
+    take_roots(search, &plan->order, SIZE_MAX);
     complete_candidate(search);
     const struct outcome *first = &search->first;
     search->first = run(search);
@@ -206,7 +207,7 @@ bool minimize(const struct plan *plan, double seconds, step_list *smallest)
     bool is_repeated = repeat_failure(&search);
     if (is_repeated) {
         /* What comes after the crash was never run. */
-        take_roots(&search, &search.steps, search.first.reached + 1);
+        take_roots(&search, &search.steps, search.first.reached);
         swap_lists(&search.roots, &search.candidate);
         swap_lists(&search.best, &search.steps);
         search.options.step_seconds = SPARE_SECONDS + SLOWDOWN_ALLOWED * search.first.seconds;

@@ -2,9 +2,8 @@
  * wait during which another thread moved things on takes place where it ended instead, and for
  * no more than it then waited for. Whatever the program learnt by polling or from a callback
  * becomes a wait too. */
+#include "decoder/model/constants.h"
 #include "decoder/replay/builder.h"
-
-enum { EVENT_EXECUTION_STATUS = 0x11D3 };
 
 bool order_is_blocking(const struct call *call)
 {
@@ -130,7 +129,7 @@ static bool says_event_is_over(const struct call *call)
     if (call->function->id == FN_clGetEventProfilingInfo)
         return true;
     return call->function->id == FN_clGetEventInfo &&
-           call->args[ARG_clGetEventInfo_param_name].word == EVENT_EXECUTION_STATUS &&
+           call->args[ARG_clGetEventInfo_param_name].word == EVENT_COMMAND_EXECUTION_STATUS &&
            call->args[ARG_clGetEventInfo_param_value].state == CONTENT_PRESENT &&
            (int32_t)call_element(call, ARG_clGetEventInfo_param_value, 0) == 0;
 }

@@ -27,7 +27,7 @@ static void write_comment_text(struct writer *out, char *text)
         if (*next == '\n')
             write_text(out, "\n * ");
         else
-            write_char(out, is_safe ? *next : '_');
+            write_bytes(out, is_safe ? next : "_", 1);
     }
     free(text);
 }

@@ -47,6 +47,7 @@ static inline uint64_t region_span(const struct region *region)
 /* Rows are counted through all slices. */
 static inline uintptr_t region_row(const struct region *region, uint64_t row)
 {
+    // NOLINTNEXTLINE(clang-analyzer-core.DivideZero): a region with this row has rows
     return (uintptr_t)(region->start + row / region->rows * region->slice_pitch +
                        row % region->rows * region->row_pitch);
 }

@@ -55,6 +55,7 @@ static void add(struct range **list, struct range contents)
 static void discard(struct range **list, struct range *range)
 {
     if (range) {
+        // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): it is in the list
         DL_DELETE(*list, range);
         slab_give_back(&ranges.slab, range);
     }
