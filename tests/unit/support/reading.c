@@ -13,7 +13,11 @@ static char warnings[4096];
 static void outline_event(FILE *out, const struct event *event)
 {
     static const char *const outcomes[] = {":open", "", ":abandoned", ":unfinished", ":lost"};
-    static const char *const causes[] = {"max-size", "not-written", "truncated", "damaged"};
+    static const char *const causes[] = {[GAP_MAX_SIZE] = "max-size",
+                                         [GAP_PAUSED] = "paused",
+                                         [GAP_NOT_WRITTEN] = "not-written",
+                                         [GAP_TRUNCATED] = "truncated",
+                                         [GAP_DAMAGED] = "damaged"};
     if (event->kind == EVENT_ENTER)
         fprintf(out, " +%s", event->call->function->name);
     else if (event->kind == EVENT_END)
