@@ -156,8 +156,7 @@ static void take_times(struct device_command *command, const struct field *field
     raw->submit = raw->queued + fields[FIELD_command_times_to_submit].number;
     raw->start = raw->submit + fields[FIELD_command_times_to_start].number;
     raw->end = raw->start + fields[FIELD_command_times_to_end].number;
-    /* Some drivers answer with zeros. */
-    bool has_times = raw->start > 0 && raw->end >= raw->start;
+    bool has_times = raw->start >= EARLIEST_REAL_START_NS && raw->end >= raw->start;
     command->outcome = has_times ? COMMAND_TIMED : COMMAND_UNTIMED;
     command->duration_ns = has_times ? raw->end - raw->start : 0;
     if (command->seen_ns < command->enqueue_ns)

@@ -5,6 +5,8 @@
 #include "cltrace/macros.h"
 
 enum { NOTE_MAX_FIELDS = 16 };
+/* A command that starts before this has made-up times: Mesa 22's Rusticl answers 0, 1, 2 and 3. */
+enum { EARLIEST_REAL_START_NS = 16 };
 
 enum note_kind {
 #define NOTE(number, name, ...) NOTE_##name = (number),

@@ -1,5 +1,5 @@
 /* When device timing collects: after the program has seen commands finish, before it lets go of
- * objects that the shim's events would keep alive, and once a millisecond while it enqueues. */
+ * objects that the shim's events would keep alive, and in passing while it enqueues. */
 #include "cltrace/api/transfers.h"
 #include "shim/act/act.h"
 #include "shim/act/timing_queues.h"
@@ -13,16 +13,14 @@ static atomic_bool program_awaits_destruction;
 
 static bool releases_what_events_hold(const struct api_function *function)
 {
-    unsigned kind = function->params[0].group;
-    return function->traits & RELEASES &&
-           (kind == KIND_queue || kind == KIND_context || kind == KIND_mem);
+    return function->id == FN_clReleaseCommandQueue || function->id == FN_clReleaseContext ||
+           function->id == FN_clReleaseMemObject;
 }
 
 static bool wants(const struct api_function *function)
 {
     unsigned id = function->id;
-    return function->traits & (ENQUEUES | WAITS) ||
-           (function->traits & RELEASES && releases_what_events_hold(function)) ||
+    return function->traits & (ENQUEUES | WAITS) || releases_what_events_hold(function) ||
            id == FN_clFlush || id == FN_clGetEventInfo || id == FN_clRetainCommandQueue ||
            id == FN_clSetContextDestructorCallback;
 }
@@ -32,7 +30,7 @@ static void poll_if_due(void)
     uint64_t now = clock_ticks();
     if (now >= poll_due) {
         poll_due = now + clock_ticks_per_millisecond(file_header);
-        timed_queues_sweep(NULL, SWEEP_BRIEFLY);
+        timed_queues_sweep(NULL, SWEEP_IN_PASSING);
     }
 }
 
@@ -84,7 +82,12 @@ static void collect_around(struct call *call)
     count_references(call);
     if (call_may_sweep(call))
         sweep_before(call);
+    uint64_t latest_command = timing_latest_command();
     call_proceed(call);
+    struct timed_queue *finished =
+        call->function->id == FN_clFinish ? timed_queue_find(call->words[0]) : NULL;
+    if (finished && call_status(call) == CL_SUCCESS)
+        timed_queue_has_finished(finished, latest_command);
     if (call_may_sweep(call))
         sweep_after(call);
 }

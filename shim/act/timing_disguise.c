@@ -1,5 +1,6 @@
 /* Turns profiling on in each queue, and gives the program the answers that it would have had
  * without: about queue properties, profiling times and reference counts. */
+#include "cltrace/notes.h"
 #include "shim/act/act.h"
 #include "shim/act/timing_queues.h"
 #include "shim/opencl.h"
@@ -117,6 +118,28 @@ static void set_queue_property(struct call *call)
         queue->is_out_of_order = enables;
 }
 
+/* Drivers differ on whether an empty list reads back as one word or none, so a spare queue shows.
+ */
+static size_t size_of_empty_list(const struct call *call)
+{
+    struct library *library = library_of(call);
+    uintptr_t context = 0, device = 0;
+    const uint64_t queue = call->words[OBJECT], empty = 0;
+    size_t size = sizeof empty;
+    (void)LIBRARY_STATUS(library, clGetCommandQueueInfo, queue, CL_QUEUE_CONTEXT, sizeof context,
+                         WORD_OF(&context), 0);
+    (void)LIBRARY_STATUS(library, clGetCommandQueueInfo, queue, CL_QUEUE_DEVICE, sizeof device,
+                         WORD_OF(&device), 0);
+    uint64_t spare = library_call(library, FN_clCreateCommandQueueWithProperties,
+                                  (const uint64_t[]){context, device, WORD_OF(&empty), 0}, 0);
+    if (spare) {
+        (void)LIBRARY_STATUS(library, clGetCommandQueueInfo, spare, CL_QUEUE_PROPERTIES_ARRAY, 0, 0,
+                             WORD_OF(&size));
+        (void)LIBRARY_STATUS(library, clReleaseCommandQueue, spare);
+    }
+    return size ? sizeof empty : 0;
+}
+
 static void answer_with_list(struct call *call, const struct queue_list *list)
 {
     /* The driver still says whether it knows the question. */
@@ -128,6 +151,8 @@ static void answer_with_list(struct call *call, const struct queue_list *list)
     call->words = programs_words;
     if (call_status(call) != CL_SUCCESS)
         return;
+    if (list->length == 1)
+        size = size_of_empty_list(call);
     if (call->words[ANSWER] && call->words[ROOM] < size) {
         call_fail(call, CL_INVALID_VALUE);
         return;
@@ -187,10 +212,20 @@ static void ask_about_event(struct call *call)
     }
 }
 
+/* Such a driver pays no heed to the queue's properties. */
+static bool has_made_up_times(const struct call *call)
+{
+    cl_ulong start = 0;
+    return LIBRARY_STATUS(library_of(call), clGetEventProfilingInfo, call->words[OBJECT],
+                          CL_PROFILING_COMMAND_START, sizeof start, WORD_OF(&start),
+                          0) == CL_SUCCESS &&
+           start < EARLIEST_REAL_START_NS;
+}
+
 static void ask_for_times(struct call *call)
 {
     const struct timed_queue *queue = queue_behind_event(call);
-    if (queue && queue->hides_profiling)
+    if (queue && queue->hides_profiling && !has_made_up_times(call))
         call_fail(call, CL_PROFILING_INFO_NOT_AVAILABLE);
     else
         call_proceed(call);

@@ -4,6 +4,8 @@
 
 #include "shim/lock.h"
 #include "shim/opencl.h"
+#include "shim/record/clock.h"
+#include "shim/record/file.h"
 #include "shim/record/note.h"
 #include "shim/settings.h"
 #include "shim/slab.h"
@@ -12,14 +14,21 @@ enum {
     BUCKETS = 1021,
     MAX_PENDING = 1 << 18,
     BRIEF_MISSES = 8,
+    LIKELY_UNFINISHED = 8, /* of a queue's latest commands, while the program is enqueuing */
+    PATIENCE_MS = 10,
     MAX_ROUNDS = 3, /* so that no thread is kept sweeping for others */
     EXIT_LOCK_TRIES = 100,
 };
+
+#define SHIELDED_STATUS(library, name, ...)                                              \
+    ((int32_t)library_call_shielded(library, FN_##name, (const uint64_t[]){__VA_ARGS__}, \
+                                    UINT32_MAX))
 
 struct pending {
     struct pending *prev, *next;
     uint64_t number;
     uint64_t event;
+    uint64_t ticks; /* when it was enqueued */
 };
 
 /* These outlive a fork, since the child still has the queues. */
@@ -109,11 +118,6 @@ static void note_untimed(uint64_t number, int32_t status, bool has_failed)
                [FIELD_command_untimed_failed] = field_number(has_failed));
 }
 
-static void release_event(const struct timed_queue *queue, uint64_t event)
-{
-    (void)LIBRARY_STATUS(queue->library, clReleaseEvent, event);
-}
-
 static bool append(struct timed_queue *queue, uint64_t number, uint64_t event)
 {
     struct pending *command = shared.pending_count < MAX_PENDING
@@ -121,7 +125,7 @@ static bool append(struct timed_queue *queue, uint64_t number, uint64_t event)
                                   : NULL;
     if (!command)
         return false;
-    *command = (struct pending){.number = number, .event = event};
+    *command = (struct pending){.number = number, .event = event, .ticks = clock_ticks()};
     DL_APPEND(queue->pending, command);
     shared.pending_count++;
     if (queue->pending_count++ == 0) {
@@ -154,7 +158,7 @@ void timed_queue_add(struct timed_queue *queue, uint64_t event)
     leave();
     if (!is_listed) {
         note_untimed(number, CL_OUT_OF_HOST_MEMORY, false);
-        release_event(queue, event);
+        (void)LIBRARY_STATUS(queue->library, clReleaseEvent, event);
     }
 }
 
@@ -167,58 +171,101 @@ bool timed_queue_holds(const struct timed_queue *queue, uint64_t event)
     return command;
 }
 
-static void note_times(struct library *library, const struct pending *command)
+uint64_t timing_latest_command(void)
+{
+    return last_number;
+}
+
+void timed_queue_has_finished(struct timed_queue *queue, uint64_t command)
+{
+    if (command > queue->finished_up_to)
+        queue->finished_up_to = command;
+}
+
+/* Returns the error if there is nothing to note. */
+static int32_t note_times(struct library *library, const struct pending *command)
 {
     enum { QUEUED, SUBMIT, START, END, STAGES };
     cl_ulong times[STAGES] = {0};
-    for (unsigned stage = 0; stage < STAGES; stage++) {
-        int32_t error = LIBRARY_STATUS(library, clGetEventProfilingInfo, command->event,
-                                       CL_PROFILING_COMMAND_QUEUED + stage, sizeof *times,
-                                       WORD_OF(&times[stage]), 0);
-        if (error) {
-            note_untimed(command->number, error, false);
-            return;
-        }
+    for (unsigned stage = STAGES; stage-- > 0;) {
+        int32_t error = SHIELDED_STATUS(library, clGetEventProfilingInfo, command->event,
+                                        CL_PROFILING_COMMAND_QUEUED + stage, sizeof *times,
+                                        WORD_OF(&times[stage]), 0);
+        if (error)
+            return error;
     }
     NOTE_WRITE(command_times, [FIELD_command_times_command] = field_number(command->number),
                [FIELD_command_times_queued] = field_number(times[QUEUED]),
                [FIELD_command_times_to_submit] = field_number(times[SUBMIT] - times[QUEUED]),
                [FIELD_command_times_to_start] = field_number(times[START] - times[SUBMIT]),
                [FIELD_command_times_to_end] = field_number(times[END] - times[START]));
+    return CL_SUCCESS;
 }
 
-/* False if it is unfinished. The status comes first, because a driver may report a premature
- * profiling query to the program's error callback. */
-static bool collect(struct library *library, const struct pending *command)
+/* An event that has become invalid counts as complete, so that it is dropped. */
+static cl_int ask_status(struct library *library, const struct pending *command)
 {
     cl_int status = CL_COMPLETE;
-    int32_t error =
-        LIBRARY_STATUS(library, clGetEventInfo, command->event, CL_EVENT_COMMAND_EXECUTION_STATUS,
-                       sizeof status, WORD_OF(&status), 0);
-    if (error || status < 0)
-        note_untimed(command->number, error ? error : status, !error);
-    else if (status == CL_COMPLETE)
-        note_times(library, command);
-    return error || status <= CL_COMPLETE;
+    (void)SHIELDED_STATUS(library, clGetEventInfo, command->event,
+                          CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, WORD_OF(&status), 0);
+    return status;
 }
 
-/* Like its callers it holds the lock, except while it is in the driver. Unfinished commands of an
- * out-of-order queue go to the back, so that brief sweeps get round to all. */
+/* False if it is unfinished. Times are not asked for on the off chance, because a driver may
+ * report a premature query to the program's error callback. */
+static bool collect(const struct timed_queue *queue, const struct pending *command)
+{
+    struct library *library = queue->library;
+    if (command->number <= queue->finished_up_to && note_times(library, command) == CL_SUCCESS)
+        return true;
+    cl_int status = ask_status(library, command);
+    int32_t error = status == CL_COMPLETE ? note_times(library, command) : status;
+    if (error < 0)
+        note_untimed(command->number, error, status < 0);
+    return status <= CL_COMPLETE;
+}
+
+/* From here on the lock is held, except inside the driver. */
+
+/* In order, one finished command vouches for all before it. Asks about the one that has `later`
+ * commands after it, and returns whether that has finished. */
+static bool probe(struct timed_queue *queue, size_t later)
+{
+    if (queue->is_out_of_order || queue->pending_count <= later + 1)
+        return false;
+    const struct pending *probed = queue->pending->prev;
+    while (later-- > 0)
+        probed = probed->prev;
+    if (probed->number <= queue->finished_up_to)
+        return false;
+    leave();
+    bool has_finished = ask_status(queue->library, probed) == CL_COMPLETE;
+    enter();
+    if (has_finished)
+        timed_queue_has_finished(queue, probed->number);
+    return has_finished;
+}
+
+/* Unfinished commands of an out-of-order queue go to the back, so that brief sweeps get round to
+ * all. */
 static void sweep_once(struct timed_queue *queue, enum sweep sweep)
 {
     bool lets_go = sweep == SWEEP_AND_LET_GO && queue->references <= 0;
-    size_t misses = sweep == SWEEP_BRIEFLY ? BRIEF_MISSES : SIZE_MAX;
+    size_t misses = sweep <= SWEEP_BRIEFLY ? BRIEF_MISSES : SIZE_MAX;
+    bool leaves_the_latest = probe(queue, sweep == SWEEP_IN_PASSING ? LIKELY_UNFINISHED : 0);
     for (size_t left = queue->pending_count; left > 0 && misses > 0; left--) {
         struct pending *command = queue->pending;
         uint64_t event = command->event;
+        if (leaves_the_latest && command->number > queue->finished_up_to)
+            return;
         leave();
-        bool is_done = collect(queue->library, command) || lets_go;
+        bool is_done = collect(queue, command) || lets_go;
         enter();
         if (is_done) {
             remove_oldest(queue);
             leave();
             if (sweep != SWEEP_AT_EXIT)
-                release_event(queue, event);
+                (void)SHIELDED_STATUS(queue->library, clReleaseEvent, event);
             enter();
         } else if (queue->is_out_of_order) {
             DL_DELETE(queue->pending, command);
@@ -230,8 +277,16 @@ static void sweep_once(struct timed_queue *queue, enum sweep sweep)
     }
 }
 
+/* On NVIDIA, collecting costs a third as much after a wait, so one is given time to come. */
+static bool is_overdue(const struct pending *oldest)
+{
+    return clock_ticks() - oldest->ticks > PATIENCE_MS * clock_ticks_per_millisecond(file_header);
+}
+
 static void sweep_queue(struct timed_queue *queue, enum sweep sweep)
 {
+    if (sweep == SWEEP_IN_PASSING && !(queue->pending && is_overdue(queue->pending)))
+        return;
     queue->needs_another_sweep = true;
     if (queue->is_being_swept)
         return;
@@ -245,7 +300,13 @@ static void sweep_queue(struct timed_queue *queue, enum sweep sweep)
 
 void timed_queues_sweep(struct timed_queue *queue, enum sweep sweep)
 {
+    struct shield shield;
     enter();
+    if (!shared.busy) {
+        leave();
+        return;
+    }
+    shield_raise(&shield);
     if (queue)
         sweep_queue(queue, sweep);
     /* The list changes meanwhile, so it is turned and not walked. */
@@ -256,6 +317,7 @@ void timed_queues_sweep(struct timed_queue *queue, enum sweep sweep)
         sweep_queue(first, sweep);
     }
     leave();
+    shield_lower(&shield);
 }
 
 bool call_may_sweep(const struct call *call)

@@ -28,11 +28,13 @@ struct timed_queue {
     struct timed_queue *prev, *next; /* among those with pending commands */
     struct pending *pending;         /* the oldest first */
     size_t pending_count;
+    _Atomic uint64_t finished_up_to; /* a command's number */
     bool is_being_swept, needs_another_sweep;
 };
 
 enum sweep {
-    SWEEP_BRIEFLY, /* stops after a few unfinished commands */
+    SWEEP_IN_PASSING, /* as briefly, and leaves recent commands for later */
+    SWEEP_BRIEFLY,    /* stops after a few unfinished commands */
     SWEEP_FULLY,
     SWEEP_AND_LET_GO, /* also gives up on the commands of queues that the program has released */
     SWEEP_AT_EXIT,    /* releases nothing, since the exit may have interrupted malloc */
@@ -52,6 +54,10 @@ void timed_queue_add(struct timed_queue *queue, uint64_t event);
 /* Whether the shim holds a reference to the event. */
 bool timed_queue_holds(const struct timed_queue *queue, uint64_t event);
 
+/* The number of the latest command, on any queue. */
+uint64_t timing_latest_command(void);
+/* Spares the next sweep asking whether the queue's commands up to this one have finished. */
+void timed_queue_has_finished(struct timed_queue *queue, uint64_t command);
 /* Notes the times of finished commands: of one queue, or with NULL of all. */
 void timed_queues_sweep(struct timed_queue *queue, enum sweep sweep);
 /* False where the call may be inside the driver, which could then be holding its own locks. */

@@ -98,8 +98,20 @@ api_entry library_function(struct library *library, enum function_id id)
     return library->functions[id];
 }
 
-uint64_t library_call(struct library *library, enum function_id id, const uint64_t *words,
-                      uint64_t missing)
+void shield_raise(struct shield *shield)
+{
+    shield->errors = os_save_errors();
+    arch_fp_save_and_mask(&shield->environment);
+}
+
+void shield_lower(const struct shield *shield)
+{
+    arch_fp_restore(&shield->environment);
+    os_restore_errors(shield->errors);
+}
+
+uint64_t library_call_shielded(struct library *library, enum function_id id, const uint64_t *words,
+                               uint64_t missing)
 {
     api_entry entry = library_function(library, id);
     struct thread *thread = thread_get();
@@ -111,13 +123,18 @@ uint64_t library_call(struct library *library, enum function_id id, const uint64
                         .depth = thread->depth};
     struct call *outer = thread->own_call;
     thread->own_call = &call;
-    struct os_errors errors = os_save_errors();
-    struct arch_fp_environment environment;
-    arch_fp_save_and_mask(&environment);
     uint64_t result = api_invokers[id](entry, words);
-    arch_fp_restore(&environment);
-    os_restore_errors(errors);
     thread->own_call = outer;
+    return result;
+}
+
+uint64_t library_call(struct library *library, enum function_id id, const uint64_t *words,
+                      uint64_t missing)
+{
+    struct shield shield;
+    shield_raise(&shield);
+    uint64_t result = library_call_shielded(library, id, words, missing);
+    shield_lower(&shield);
     return result;
 }
 

@@ -2,6 +2,7 @@
 #ifndef SHIM_ENTRY_LIBRARY_H
 #define SHIM_ENTRY_LIBRARY_H
 
+#include "shim/arch/arch.h"
 #include "shim/entry/call.h"
 
 struct library;
@@ -23,6 +24,17 @@ api_entry library_function(struct library *library, enum function_id id);
  * and errno as they were. A function that the library lacks gives `missing`. */
 uint64_t library_call(struct library *library, enum function_id id, const uint64_t *words,
                       uint64_t missing);
+
+/* Saving that state costs more than a query, so many calls can share one shield. */
+struct shield {
+    struct os_errors errors;
+    struct arch_fp_environment environment;
+};
+
+void shield_raise(struct shield *shield);
+void shield_lower(const struct shield *shield);
+uint64_t library_call_shielded(struct library *library, enum function_id id, const uint64_t *words,
+                               uint64_t missing);
 
 /* Followed by a NUL; NULL and 0 if the query failed. */
 struct answer {
