@@ -11,6 +11,7 @@ endif()
 add_subdirectory(programs)
 add_subdirectory(mock)
 add_subdirectory(api)
+add_subdirectory(probes)
 add_subdirectory(unit)
 add_subdirectory(fuzz)
 
