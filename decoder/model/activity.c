@@ -225,8 +225,9 @@ void activity_observe(struct activity *activity, const struct event *event)
 void activity_close(struct activity *activity)
 {
     pending_finish(&activity->pending);
-    while (activity->threads)
-        end_thread(activity, activity->threads);
+    struct active_thread *thread, *next;
+    HASH_ITER(hh, activity->threads, thread, next)
+    end_thread(activity, thread);
     device_memory_free(&activity->memory);
     word_map_free(&activity->kernel_names);
     MAP_FREE(activity->names);

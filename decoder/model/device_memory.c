@@ -36,7 +36,7 @@ static struct allocation *add(struct allocation **all, uint64_t key)
 /* Returns its size. */
 static uint64_t discard(struct allocation **all, struct allocation *allocation)
 {
-    if (!allocation)
+    if (!allocation || !*all)
         return 0;
     uint64_t size = allocation->size;
     HASH_DEL(*all, allocation);

@@ -37,7 +37,7 @@ static inline cltrace_receiver cltrace_find_receiver(void)
 }
 #else
 /* Weak, so that no C library needs -ldl. */
-static void *cltrace_dlsym(void *, const char *) __attribute__((weakref("dlsym")));
+static void *cltrace_dlsym(void *scope, const char *name) __attribute__((weakref("dlsym")));
 static char *cltrace_dlerror(void) __attribute__((weakref("dlerror")));
 
 static inline cltrace_receiver cltrace_find_receiver(void)
