@@ -10,9 +10,6 @@
 
 #define NONE UINT32_MAX
 
-/* Those that programs unmask. The other flags rise in any arithmetic. */
-enum { DEADLY_EXCEPTIONS = FP_INVALID | FP_ZERO_DIVIDE | FP_OVERFLOW };
-
 /* What the calls of a loop have in common, stored once. It is compared as bytes. */
 struct form {
     uint64_t site;

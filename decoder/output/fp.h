@@ -16,6 +16,9 @@ enum fp_exception {
     FP_INEXACT = 1 << 5,
 };
 
+/* Those that programs unmask. The other flags rise in any arithmetic. */
+enum { DEADLY_EXCEPTIONS = FP_INVALID | FP_ZERO_DIVIDE | FP_OVERFLOW };
+
 /* The state with all but its control bits cleared. */
 uint64_t fp_control_bits(enum trace_arch arch, uint64_t state);
 /* Sets of fp_exception. On x86, of the SSE and x87 units together. */

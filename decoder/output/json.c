@@ -120,6 +120,16 @@ void json_signed(struct json *json, const char *key, int64_t number)
     yajl_gen_number(json->generator, json->scratch->buffer, scratch_size(json));
 }
 
+void json_thousandths(struct json *json, const char *key, uint64_t number)
+{
+    struct writer *digits = json_begin_string(json, key);
+    write_unsigned(digits, number / 1000);
+    write_char(digits, '.');
+    for (unsigned place = 100; place; place /= 10)
+        write_unsigned(digits, number / place % 10);
+    yajl_gen_number(json->generator, json->scratch->buffer, scratch_size(json));
+}
+
 void json_hex(struct json *json, const char *key, uint64_t number, unsigned digits)
 {
     write_hex(json_begin_string(json, key), number, digits);

@@ -20,6 +20,8 @@ void json_null(struct json *json, const char *key);
 void json_bool(struct json *json, const char *key, bool value);
 void json_unsigned(struct json *json, const char *key, uint64_t number);
 void json_signed(struct json *json, const char *key, int64_t number);
+/* 1500 becomes 1.500. */
+void json_thousandths(struct json *json, const char *key, uint64_t number);
 /* A string such as "0x037f", with at least this many digits. */
 void json_hex(struct json *json, const char *key, uint64_t number, unsigned digits);
 /* NULL becomes null. */

@@ -7,6 +7,7 @@
 
 #include "decoder/output/unicode.h"
 #include "decoder/support/memory.h"
+#include "decoder/support/progress.h"
 
 enum { FILE_BUFFER_SIZE = 64 << 10, MEMORY_BUFFER_SIZE = 128, MAX_DIGITS = 20 };
 
@@ -49,6 +50,8 @@ void writer_flush(struct writer *out)
     if (!out->file)
         return;
     size_t size = (size_t)(out->next - out->buffer);
+    if (size)
+        progress_make_way(out->file);
     if (!out->error && (fwrite(out->buffer, 1, size, out->file) != size || fflush(out->file) != 0))
         out->error = errno ? errno : EIO;
     out->next = out->buffer;

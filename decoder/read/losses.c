@@ -5,6 +5,7 @@
 
 #include "decoder/read/read_limits.h"
 #include "decoder/read/reader.h"
+#include "decoder/support/progress.h"
 
 enum { MAX_GAP_WARNINGS = 5 };
 
@@ -12,6 +13,7 @@ void trace_warn(const struct trace *trace, const char *format, ...)
 {
     if (trace->silent)
         return;
+    progress_erase();
     va_list arguments;
     va_start(arguments, format);
     fprintf(stderr, "cltrace: %s: warning: ", trace->path);

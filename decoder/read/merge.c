@@ -3,6 +3,7 @@
 
 #include "decoder/read/decode.h"
 #include "decoder/read/read_limits.h"
+#include "decoder/support/progress.h"
 
 static uint64_t due_ticks(const struct stream *stream)
 {
@@ -338,8 +339,17 @@ static __attribute__((noinline)) bool take_rare_step(struct trace *trace, struct
                     CALL_UNFINISHED);
 }
 
+static __attribute__((noinline)) void show_progress(struct trace *trace)
+{
+    trace->bytes_shown = trace->source.bytes_read;
+    if (!trace->source.follows)
+        progress_show(trace->silent ? "rereading" : "reading", trace->path, trace_progress(trace));
+}
+
 bool trace_next(struct trace *trace, struct event *event)
 {
+    if (trace->source.bytes_read != trace->bytes_shown)
+        show_progress(trace);
     pool_release(trace->ended);
     trace->ended = NULL;
     for (;;) {

@@ -29,6 +29,7 @@ struct trace {
     enum read_phase phase;
     uint64_t ns_per_tick;
     uint64_t now_ns;
+    uint64_t bytes_shown; /* what the progress line last stood for */
 
     VECTOR(struct stream *) streams; /* by number; NULL for one without chunks */
     VECTOR(struct stream *) due;     /* a heap of those with a record or a gap, earliest first */

@@ -8,6 +8,7 @@
 #include "decoder/read/file.h"
 #include "decoder/read/header.h"
 #include "decoder/read/reader.h"
+#include "decoder/support/progress.h"
 
 enum { PROGRESS_SCALE = 1000 };
 
@@ -44,6 +45,7 @@ static bool accept_header(const char *path, enum header_state state,
 
 struct trace *trace_open(const char *path, unsigned options)
 {
+    progress_erase();
     const char *reason;
     int file = file_open_regular(path, &reason);
     if (file < 0) {
@@ -96,6 +98,7 @@ void trace_close(struct trace *trace)
 {
     if (!trace)
         return;
+    progress_erase();
     release_open_calls(trace);
     pool_free(&trace->pool);
     storage_clear(&trace->note_storage);

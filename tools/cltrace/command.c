@@ -1,11 +1,13 @@
 #include "tools/cltrace/command.h"
 
+#include <errno.h>
 #include <getopt.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "decoder/support/nearest.h"
+#include "decoder/support/progress.h"
 #include "tools/cltrace/help.h"
 
 /* getopt_long's code for an option without a letter is this plus its position. */
@@ -28,6 +30,15 @@ const char *option_value(const struct invocation *invocation, size_t position)
 bool option_given(const struct invocation *invocation, size_t position)
 {
     return option_value(invocation, position) != NULL;
+}
+
+bool parse_count(const char *text, size_t *count)
+{
+    char *end;
+    errno = 0;
+    long number = strtol(text, &end, 10);
+    *count = (size_t)number;
+    return !errno && !*end && number > 0;
 }
 
 int usage_error(const struct command *command, const char *format, ...)
@@ -144,6 +155,9 @@ static int run_with_operands(struct invocation *invocation, char **operands, siz
                            operands[command->max_operands]);
     invocation->operands = operands;
     invocation->operand_count = count;
+    /* A program that is run has the terminal to itself. */
+    if (!command->runs_program)
+        progress_start();
     return command->run(invocation);
 }
 

@@ -58,6 +58,8 @@ extern const struct command *const commands[];
 /* The last value given for the option at this position of the table, or NULL. */
 const char *option_value(const struct invocation *invocation, size_t position);
 bool option_given(const struct invocation *invocation, size_t position);
+/* False unless it is a number above 0. */
+bool parse_count(const char *text, size_t *count);
 
 /* Says what is wrong with the command line and where the help is. Returns the exit status. */
 int usage_error(const struct command *command, const char *format, ...)

@@ -1,6 +1,4 @@
-#include <errno.h>
 #include <inttypes.h>
-#include <stdlib.h>
 
 #include "decoder/diff/report.h"
 #include "tools/cltrace/command.h"
@@ -12,15 +10,6 @@ static const struct command_option options[] = {
     [OPTION_JSON] = JSON_OPTION,
     [OPTION_LIMIT] = {"limit", 0, "N", "show at most N differences (20; with --json, 1000)"},
 };
-
-static bool parse_limit(const char *text, size_t *limit)
-{
-    char *end;
-    errno = 0;
-    long number = strtol(text, &end, 10);
-    *limit = (size_t)number;
-    return !errno && !*end && number > 0;
-}
 
 static void warn_of_gaps(const struct diff *diff)
 {
@@ -36,7 +25,7 @@ static int run_diff(const struct invocation *invocation)
     bool as_json = option_given(invocation, OPTION_JSON);
     size_t limit = as_json ? JSON_LIMIT : TEXT_LIMIT;
     const char *given_limit = option_value(invocation, OPTION_LIMIT);
-    if (given_limit && !parse_limit(given_limit, &limit))
+    if (given_limit && !parse_count(given_limit, &limit))
         return usage_error(invocation->command, "--limit needs a number above 0, not '%s'",
                            given_limit);
     struct diff *diff = diff_traces(invocation->operands[0], invocation->operands[1], limit);

@@ -18,6 +18,7 @@ TEST_PACKAGES=("${DEMO_PACKAGES[@]}" clinfo file gfortran groff-base time zsh)
 THIRD_PARTY_PACKAGES=(
     clblast-tests clpeak default-jdk-headless openmpi-bin piglit python3-numpy python3-pyopencl
 )
+BROWSER_PACKAGES=(chromium fonts-dejavu-core nodejs)
 BENCH_PACKAGES=("${PROGRAM_PACKAGES[@]}" pocl-opencl-icd time uftrace)
 FUZZ_PACKAGES=("${PROGRAM_PACKAGES[@]}" clang clinfo libclang-rt-dev pocl-opencl-icd)
-LINT_PACKAGES=("${PROGRAM_PACKAGES[@]}" clang-format clang-tidy git shellcheck)
+LINT_PACKAGES=("${PROGRAM_PACKAGES[@]}" clang-format clang-tidy eslint git shellcheck)
