@@ -6,9 +6,11 @@
 #include "decoder/diagnose/diagnose.h"
 #include "decoder/diagnose/finding_output.h"
 #include "decoder/diff/report.h"
+#include "decoder/page/page.h"
 #include "decoder/report/info.h"
 #include "decoder/report/print.h"
 #include "decoder/report/summary.h"
+#include "decoder/timeline/trace_events.h"
 #include "decoder/write/compact.h"
 #include "tests/fuzz/plain.h"
 
