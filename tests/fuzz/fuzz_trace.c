@@ -17,7 +17,7 @@
 #define INPUT "input.cltrace"
 #define TWIN "twin.cltrace"
 
-enum { DIFF_LIMIT = 20 };
+enum { DIFF_LIMIT = 20, PAGE_LIMIT = 8 };
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 
@@ -103,6 +103,15 @@ static void compare(struct writer *out, bool as_json)
     diff_free(diff);
 }
 
+static void draw(struct writer *out, bool as_json)
+{
+    char *paths[] = {INPUT};
+    if (as_json)
+        write_trace_events(out, paths, 1);
+    else
+        write_page(out, &(struct page_request){paths, 1, TWIN, PAGE_LIMIT});
+}
+
 static uint64_t count_calls(void)
 {
     struct trace *trace = trace_open(INPUT, TRACE_SILENT);
@@ -137,7 +146,17 @@ static void save_twin(const uint8_t *bytes, size_t size)
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {
-    enum job { PRINT, PRINT_IN_FULL, SUMMARISE, DESCRIBE, COMPARE, COMPACT, DIAGNOSE, JOB_COUNT };
+    enum job {
+        PRINT,
+        PRINT_IN_FULL,
+        SUMMARISE,
+        DESCRIBE,
+        COMPARE,
+        COMPACT,
+        DIAGNOSE,
+        DRAW,
+        JOB_COUNT
+    };
     /* The last byte chooses, so that each run stays short. */
     unsigned choice = size > 0 ? bytes[--size] : 0;
     bool as_json = choice % 2;
@@ -155,6 +174,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
         describe(trace, out, as_json);
     } else if (job == DIAGNOSE) {
         diagnose(trace, out, as_json);
+    } else if (job == DRAW) {
+        save_twin(bytes, size);
+        draw(out, as_json);
     } else if (job == COMPARE) {
         save_twin(bytes, size);
         compare(out, as_json);

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "cltrace/format.h"
+#include "decoder/read/file.h"
 #include "decoder/write/replacement.h"
 #include "tools/cltrace/command.h"
 
@@ -30,9 +31,9 @@ static void clean_up_on(int number)
         signal(number, SIG_IGN);
 }
 
-static bool refuse(const char *path, int error)
+static bool refuse(const char *path, const char *reason)
 {
-    complain("%s: cannot write: %s; give -o another file", path, strerror(error));
+    complain("%s: cannot write: %s; give -o another file", path, reason);
     return false;
 }
 
@@ -41,17 +42,17 @@ static bool fill(FILE *file, const char *path, output_producer *produce, const v
     struct writer *out = writer_open(file);
     bool is_whole = produce(out, state);
     int error = writer_close(out);
-    return error ? refuse(path, error) : is_whole;
+    return error ? refuse(path, strerror(error)) : is_whole;
 }
 
-static bool is_trace(FILE *file)
+static bool is_trace(int file)
 {
     char magic[sizeof TRACE_MAGIC - 1];
-    rewind(file);
-    return fread(magic, sizeof magic, 1, file) == 1 && !memcmp(magic, TRACE_MAGIC, sizeof magic);
+    return file_read_at(file, 0, magic, sizeof magic) == sizeof magic &&
+           memcmp(magic, TRACE_MAGIC, sizeof magic) == 0;
 }
 
-static bool replace(FILE *old, const char *path, output_producer *produce, const void *state)
+static bool replace(int old, const char *path, output_producer *produce, const void *state)
 {
     if (is_trace(old)) {
         complain("%s is a trace, and would be lost; give -o the name of the file to write", path);
@@ -59,7 +60,7 @@ static bool replace(FILE *old, const char *path, output_producer *produce, const
     }
     struct replacement replacement;
     if (!replacement_begin(&replacement, path))
-        return refuse(path, errno);
+        return refuse(path, strerror(errno));
     unfinished_path = replacement.temporary_path;
     bool is_whole = fill(replacement.file, path, produce, state);
     unfinished_path = NULL;
@@ -67,26 +68,48 @@ static bool replace(FILE *old, const char *path, output_producer *produce, const
         replacement_discard(&replacement);
         return false;
     }
-    return replacement_commit(&replacement, fileno(old)) || refuse(path, errno);
+    return replacement_commit(&replacement, old) || refuse(path, strerror(errno));
+}
+
+static bool write_stream(const char *path, output_producer *produce, const void *state)
+{
+    FILE *file = fopen(path, "wb");
+    if (!file)
+        return refuse(path, strerror(errno));
+    bool is_written = fill(file, path, produce, state);
+    fclose(file);
+    return is_written;
+}
+
+static bool write_regular(const char *path, output_producer *produce, const void *state)
+{
+    /* This refuses a read-only file, and gives a new one something to replace. */
+    FILE *probe = fopen(path, "ab");
+    if (!probe)
+        return refuse(path, strerror(errno));
+    fclose(probe);
+    const char *reason = NULL;
+    int old = file_open_regular(path, &reason);
+    if (old < 0)
+        return refuse(path, reason);
+    bool is_written = replace(old, path, produce, state);
+    close(old);
+    return is_written;
 }
 
 int write_output_file(const char *path, output_producer *produce, const void *state)
 {
     struct stat status;
     bool exists = stat(path, &status) == 0;
-    bool is_stream = exists && !S_ISREG(status.st_mode);
-    FILE *file = fopen(path, is_stream ? "wb" : "a+b");
-    if (!file) {
-        refuse(path, errno);
-        return STATUS_TROUBLE;
-    }
-    placeholder_path = exists ? NULL : path;
+    if (exists && !S_ISREG(status.st_mode))
+        return write_stream(path, produce, state) ? 0 : STATUS_TROUBLE;
+    bool is_new = !exists && errno == ENOENT;
+    placeholder_path = is_new ? path : NULL;
     clean_up_on(SIGINT);
     clean_up_on(SIGTERM);
-    bool is_written = (is_stream ? fill : replace)(file, path, produce, state);
+    bool is_written = write_regular(path, produce, state);
     placeholder_path = NULL;
-    fclose(file);
-    if (!is_written && !exists)
+    if (!is_written && is_new)
         remove(path);
     return is_written ? 0 : STATUS_TROUBLE;
 }

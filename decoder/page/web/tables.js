@@ -7,9 +7,10 @@ const MOST_ROWS = 1000;
 // The key in the summary, the title, and the columns. Rows start sorted by the first time.
 const SPREAD = 'mean_ns median_ns p99_ns longest_ns';
 const TABLES = [
-    ['kernels', 'Kernel', `kernel launches failed device_ns ${SPREAD}`],
-    ['transfers', 'Transfer', 'direction commands failed bytes bytes_per_second device_ns mean_ns'],
-    ['other_commands', 'Other command', `function commands failed device_ns ${SPREAD}`],
+    ['kernels', 'Kernel', `kernel launches timed failed device_ns ${SPREAD}`],
+    ['transfers', 'Transfer',
+        'direction commands timed failed bytes bytes_per_second device_ns mean_ns'],
+    ['other_commands', 'Other command', `function commands timed failed device_ns ${SPREAD}`],
     ['regions', 'Region', `region count total_ns ${SPREAD} device_ns`],
     ['devices', 'Device', 'device name pid commands busy_ns idle_ns'],
     ['functions', 'Function', 'function calls errors unreturned total_ns longest_ns'],
@@ -19,6 +20,8 @@ const TABLES = [
 const WORDS = 'kernel direction function region device name site pid rank'.split(' ');
 const TROUBLES = ['errors', 'failed', 'unreturned'];
 
+const isTime = key => key.endsWith('_ns');
+
 function siteText(site) {
     const place = site.file ? `${baseName(site.file)}:${site.line}` :
         `${baseName(site.module || '')}+${site.offset}`;
@@ -26,12 +29,12 @@ function siteText(site) {
 }
 
 function cellText(key, value) {
-    if (value === null || (!value && TROUBLES.includes(key)))
+    if (value === null || (!value && (TROUBLES.includes(key) || isTime(key))))
         return '';
     if (WORDS.includes(key))
         return key === 'site' ? siteText(value) : visible(String(value));
     const format = {bytes: size, bytes_per_second: rate}[key];
-    return (format || (key.endsWith('_ns') ? duration : grouped))(value);
+    return (format || (isTime(key) ? duration : grouped))(value);
 }
 
 function cell(key, value) {
@@ -59,7 +62,7 @@ function columnLabel(key) {
 }
 
 function tableCard(title, keys, rows) {
-    const timeKey = keys.find(key => key.endsWith('_ns'));
+    const timeKey = keys.find(isTime);
     const total = rows.reduce((sum, row) => sum + row[timeKey], 0) || 1;
     const body = make('tbody');
     const headings = keys.map((key, column) => make(WORDS.includes(key) ? 'th.words' : 'th',
@@ -84,12 +87,17 @@ function tableCard(title, keys, rows) {
             make('p.padded.faint', `The first ${MOST_ROWS} of ${grouped(rows.length)} rows.`));
 }
 
+// Leaves out the columns that are empty, and `timed` where every command was.
+function tellingColumns(keys, rows) {
+    const tells = (key, row) => key === 'timed' ? row.timed !== row[keys[1]] : row[key];
+    return keys.filter((key, column) =>
+        !column || key === keys.find(isTime) || rows.some(row => tells(key, row)));
+}
+
 export function showTables(summary) {
     for (const [key, title, columns] of TABLES.filter(([name]) => (summary[name] || []).length)) {
         const rows = summary[key];
-        const keys = columns.split(' ').filter((name, column) =>
-            !column || name === 'total_ns' || name === 'busy_ns' || rows.some(row => row[name]));
-        const card = tableCard(title, keys, rows);
+        const card = tableCard(title, tellingColumns(columns.split(' '), rows), rows);
         card.id = `table-${key}`;
         byId('tables').append(card);
     }
