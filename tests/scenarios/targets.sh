@@ -21,5 +21,6 @@ test_the_same_calls_differ_only_in_their_surroundings() {
 
 test_a_trap_on_windows_is_diagnosed() {
     expect_status 1 cltrace diagnose --json "$TRACES/windows-pascal-trap.cltrace"
-    expect_json stdout '.findings[0] | .id == "fp-trap" and (.message | test("driver.dll"))'
+    expect_json stdout '.findings[0] | .id == "fp-trap" and (.message | test("driver.dll")) and
+        (.fix | test("SetExceptionMask"))'
 }

@@ -44,7 +44,9 @@ static enum language language_of(struct diagnosis *diagnosis, const struct fault
     if (stack_mentions(stack, "_$$_") || (handler->function && strstr(handler->function, "_$$_")))
         return LANGUAGE_PASCAL;
     if (has_pascal_control_word(diagnosis->arch, fault_field(fault, FIELD_fault_fp)->number) &&
-        site->module && (!site->module->build_id_size || handler->module == site->module))
+        site->module &&
+        (trace_header(trace)->os == OS_WINDOWS || !site->module->build_id_size ||
+         handler->module == site->module))
         return LANGUAGE_PASCAL;
     bool is_fortran = is_fortran_symbol(site) || is_fortran_symbol(handler) ||
                       (handler->module && strstr(handler->module->path, "libgfortran"));
