@@ -126,3 +126,12 @@ test_progress_stays_away_from_quick_commands_and_from_output() {
     expect_status 0 script -qec 'cltrace info b.cltrace' /dev/null
     expect_lacks stdout reading
 }
+
+test_regions_have_a_track_of_their_own() {
+    use_drivers pocl
+    expect_status 0 traced a.cltrace timed annotate
+    expect_status 0 cltrace timeline a.cltrace -o a.json
+    # shellcheck disable=SC2016
+    expect_events a.json 'map(select(.cat == "region").tid) as [$first, $_, $_, $last] |
+        $first == $last and map(select(.args.name == "thread 1 regions").tid) == [$first]'
+}
