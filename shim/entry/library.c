@@ -98,6 +98,30 @@ api_entry library_function(struct library *library, enum function_id id)
     return library->functions[id];
 }
 
+/* A loader calls through the first argument's dispatch table unchecked, and a driver may leave a
+ * slot empty. One whose table starts with cl_khr_icd 2's tag is dispatched another way. */
+static bool driver_lacks(enum function_id id, const uint64_t *words)
+{
+    enum { ICD2_TAG = 0x434C3331, WIDTH = sizeof(void *) };
+    static const uint16_t slots[] = {
+#define SLOT(name) FN_##name,
+#include "cltrace/api/dispatch.def"
+#undef SLOT
+    };
+    const struct api_param *first = api_functions[id].params;
+    struct thread *thread = thread_get();
+    uint64_t table, entry;
+    if (!thread || first->type != TYPE_HANDLE || first->form != FORM_VALUE ||
+        !peek_number(thread, (uintptr_t)words[0], WIDTH, &table) ||
+        !peek_number(thread, (uintptr_t)table, WIDTH, &entry) || (uint32_t)entry == ICD2_TAG)
+        return false;
+    size_t slot = 0;
+    while (slot < COUNT_OF(slots) && slots[slot] != id)
+        slot++;
+    return slot < COUNT_OF(slots) &&
+           peek_number(thread, (uintptr_t)table + slot * WIDTH, WIDTH, &entry) && !entry;
+}
+
 void shield_raise(struct shield *shield)
 {
     shield->errors = os_save_errors();
@@ -133,7 +157,8 @@ uint64_t library_call(struct library *library, enum function_id id, const uint64
 {
     struct shield shield;
     shield_raise(&shield);
-    uint64_t result = library_call_shielded(library, id, words, missing);
+    uint64_t result =
+        driver_lacks(id, words) ? missing : library_call_shielded(library, id, words, missing);
     shield_lower(&shield);
     return result;
 }
@@ -154,36 +179,10 @@ static bool query(struct library *library, enum function_id id, uint64_t object,
     return library_call(library, id, words + !has_detail, UINT32_MAX) == 0;
 }
 
-/* A loader calls through the object's dispatch table unchecked, and a driver may leave a slot
- * empty. One whose table starts with cl_khr_icd 2's tag is dispatched another way. */
-static bool driver_lacks(enum function_id id, uintptr_t object)
-{
-    enum { ICD2_TAG = 0x434C3331 };
-    static const uint16_t slots[] = {
-#define SLOT(name) FN_##name,
-#include "cltrace/api/dispatch.def"
-#undef SLOT
-    };
-    struct thread *thread = thread_get();
-    uint64_t table, entry;
-    if (!thread || !peek_number(thread, object, sizeof object, &table) ||
-        !peek_number(thread, (uintptr_t)table, sizeof object, &entry) ||
-        (uint32_t)entry == ICD2_TAG)
-        return false;
-    size_t slot = 0;
-    while (slot < COUNT_OF(slots) && slots[slot] != id)
-        slot++;
-    return slot < COUNT_OF(slots) &&
-           peek_number(thread, (uintptr_t)table + slot * sizeof object, sizeof object, &entry) &&
-           !entry;
-}
-
 struct answer library_ask(struct library *library, enum function_id id, uint64_t object,
                           uint64_t detail, uint32_t name)
 {
     struct answer answer = {0};
-    if (driver_lacks(id, (uintptr_t)object))
-        return answer;
     if (query(library, id, object, detail, name, &answer) && answer.size > 0 &&
         answer.size <= TRACE_MAX_CONTENT_SIZE && (answer.bytes = os_allocate(answer.size + 1)) &&
         query(library, id, object, detail, name, &answer))

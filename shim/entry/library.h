@@ -21,7 +21,7 @@ struct library *library_of(const struct call *call);
 api_entry library_function(struct library *library, enum function_id id);
 
 /* Makes a call of the shim's own: unrecorded, with FP exceptions masked, and leaving the FP state
- * and errno as they were. A function that the library lacks gives `missing`. */
+ * and errno as they were. A function that the library or the driver lacks gives `missing`. */
 uint64_t library_call(struct library *library, enum function_id id, const uint64_t *words,
                       uint64_t missing);
 

@@ -61,4 +61,6 @@ test_a_driver_is_not_asked_through_an_empty_dispatch_slot() {
     use_drivers mock
     expect_same_as_untraced a.cltrace build kernel
     expect_equal "$STATUS" 3
+    MOCK_FAULT=no-device-info expect_same_as_untraced a.cltrace observer fp
+    expect_equal "$STATUS" 0
 }
