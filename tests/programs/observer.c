@@ -105,6 +105,19 @@ static void dispositions(char **arguments)
     raise(SIGFPE);
 }
 
+/* Each argument names a function that works as `signal` does. */
+static void older_signal_functions(char **names)
+{
+    mark(1);
+    for (; *names; names++) {
+        __typeof__(signal) *set = (__typeof__(signal) *)dlsym(RTLD_DEFAULT, *names);
+        REQUIRE(set(SIGBUS, report_mask) == SIG_DFL);
+        mark_often(1, MANY);
+        REQUIRE(set(SIGBUS, SIG_DFL) == report_mask);
+    }
+    raise(SIGBUS);
+}
+
 static void descriptors(char **arguments)
 {
     mark_often(1, MANY);
@@ -170,6 +183,7 @@ int main(int argc, char **argv)
         {"dlerror", dl_errors},
         {"fp", fp_state},
         {"dispositions", dispositions},
+        {"older-signal", older_signal_functions},
         {"descriptors", descriptors},
         {"wild", wild_pointers},
         {"wild-while-blocked", wild_while_blocked},

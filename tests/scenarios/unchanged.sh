@@ -26,6 +26,12 @@ test_signal_dispositions_masks_and_one_shot_handlers() {
     expect_trace a.cltrace 'records("fault") | map(.signal) == ["SIGBUS", "SIGFPE", "SIGFPE"]'
 }
 
+test_dispositions_set_by_the_older_signal_functions() {
+    expect_same_as_untraced a.cltrace observer older-signal sigset bsd_signal ssignal sysv_signal
+    expect_equal "$STATUS" 135
+    expect_trace a.cltrace 'records("fault") | map(.signal) == ["SIGBUS"]'
+}
+
 test_descriptor_numbers() {
     observer descriptors >untraced
     CLTRACE_OUTPUT=a.cltrace LD_PRELOAD=$SHIM observer descriptors >stdout
@@ -67,8 +73,8 @@ test_the_shim_exports_only_what_it_must() {
     exported_by "$SHIM" >exports
     cltrace functions | LC_ALL=C sort >traced
     expect_equal "$(LC_ALL=C comm -23 exports traced | xargs)" "$(xargs <<<'_Exit __sysv_signal
-        _exit clGetLayerInfo clInitLayer dlclose dlerror dlopen dlsym dlvsym exit pthread_create
-        sigaction sigaltstack signal')"
+        _exit bsd_signal clGetLayerInfo clInitLayer dlclose dlerror dlopen dlsym dlvsym exit
+        pthread_create sigaction sigaltstack signal sigset ssignal sysv_signal')"
     exported_by "$(ldd "$BIN/twin_gcc" | awk '$1 == "libOpenCL.so.1" { print $3 }')" >loader
     expect_equal "$(LC_ALL=C comm -13 exports loader)" ""
     expect_at_most "$(grep -c '^cl' exports)" 140

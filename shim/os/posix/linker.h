@@ -12,12 +12,13 @@ void elf_mark_startup_modules(void);
 
 /* The definition that one of the shim's C library exports hides. */
 api_entry elf_next(const char *name);
-#define NEXT(name)                                  \
-    ({                                              \
-        static _Atomic api_entry next_##name;       \
-        if (!next_##name)                           \
-            next_##name = elf_next(#name);          \
-        (__typeof__(name) *)(api_entry)next_##name; \
+#define NEXT(name) NEXT_AS(name, name)
+#define NEXT_AS(name, prototype)                         \
+    ({                                                   \
+        static _Atomic api_entry next_##name;            \
+        if (!next_##name)                                \
+            next_##name = elf_next(#name);               \
+        (__typeof__(prototype) *)(api_entry)next_##name; \
     })
 
 /* Each of these passes over the shim, and gives NULL when it finds nothing. */

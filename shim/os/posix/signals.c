@@ -251,13 +251,18 @@ static sighandler_t after_signal(int number, sighandler_t handler, sighandler_t 
     return old;
 }
 
-OS_EXPORT sighandler_t signal(int number, sighandler_t handler)
-{
-    return after_signal(number, handler, NEXT(signal)(number, handler));
-}
+/* Named by label, since the headers leave some of these out and deprecate others. */
+#define SIGNAL_HOOK(name)                                                                  \
+    OS_EXPORT sighandler_t hook_##name(int number, sighandler_t handler) __asm__(#name);   \
+    sighandler_t hook_##name(int number, sighandler_t handler)                             \
+    {                                                                                      \
+        return after_signal(number, handler, NEXT_AS(name, hook_##name)(number, handler)); \
+    }
 
+SIGNAL_HOOK(signal)
+SIGNAL_HOOK(bsd_signal)
+SIGNAL_HOOK(ssignal)
+SIGNAL_HOOK(sigset)
+SIGNAL_HOOK(sysv_signal)
 /* What `signal` means in a program compiled as strict ISO C. */
-OS_EXPORT sighandler_t __sysv_signal(int number, sighandler_t handler)
-{
-    return after_signal(number, handler, NEXT(__sysv_signal)(number, handler));
-}
+SIGNAL_HOOK(__sysv_signal)
