@@ -124,6 +124,12 @@ static void descriptors(char **arguments)
     printf("%d\n", open("/dev/null", O_RDONLY));
 }
 
+static void own_file(char **arguments)
+{
+    REQUIRE(creat(arguments[0], 0600) == STDERR_FILENO);
+    mark(1);
+}
+
 static void pass_pointer(const void *pointer)
 {
     cl_int status = 0;
@@ -185,6 +191,7 @@ int main(int argc, char **argv)
         {"dispositions", dispositions},
         {"older-signal", older_signal_functions},
         {"descriptors", descriptors},
+        {"own-file", own_file},
         {"wild", wild_pointers},
         {"wild-while-blocked", wild_while_blocked},
         {"buffer", send_buffer},

@@ -65,6 +65,12 @@ test_the_message_does_not_raise_sigpipe() {
     expect_equal "$(call_count clSetKernelArg a.cltrace)" 1
 }
 
+test_no_message_goes_to_a_file_that_took_the_number_of_a_closed_stderr() {
+    CLTRACE_OUTPUT=a.cltrace LD_PRELOAD=$SHIM observer own-file data 2>&-
+    expect_empty data
+    expect_equal "$(call_count clSetKernelArg a.cltrace)" 1
+}
+
 exported_by() {
     nm -D --defined-only --without-symbol-versions "$1" | awk '$2 != "A" { print $3 }' | LC_ALL=C sort
 }

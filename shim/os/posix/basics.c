@@ -1,4 +1,5 @@
 /* Memory, clocks, messages, and work done out of the program's way. */
+#include <fcntl.h>
 #include <pthread.h>
 #include <sched.h>
 #include <signal.h>
@@ -11,6 +12,7 @@
 
 #include "shim/arch/arch.h"
 #include "shim/os/os.h"
+#include "shim/os/posix/messages.h"
 
 enum { KERNEL_SIGSET_SIZE = _NSIG / 8, NS_PER_SECOND = 1000000000 };
 
@@ -107,6 +109,13 @@ uint64_t os_unix_ns(void)
     return read_clock(CLOCK_REALTIME);
 }
 
+static bool started_without_stderr;
+
+void messages_prepare(void)
+{
+    started_without_stderr = fcntl(STDERR_FILENO, F_GETFD) < 0;
+}
+
 /* A closed pipe or a full file on stderr raises a signal that the program has not earned. */
 static void write_to_stderr(const char *line, size_t length)
 {
@@ -123,6 +132,8 @@ static void write_to_stderr(const char *line, size_t length)
 
 void os_message(const char *format, ...)
 {
+    if (started_without_stderr)
+        return;
     struct quiet quiet;
     begin_quiet(&quiet);
     char line[OS_PATH_SIZE + 256] = "cltrace: ";

@@ -7,6 +7,7 @@
 
 #include "cltrace/hash.h"
 #include "shim/os/posix/linker.h"
+#include "shim/os/posix/messages.h"
 #include "shim/settings.h"
 
 enum { MAX_ENVIRONMENT_SIZE = 2 << 20, MAX_ANCESTORS = 64 };
@@ -86,6 +87,7 @@ void os_prepare(void)
 {
     int saved_errno = errno;
     elf_mark_startup_modules();
+    messages_prepare();
     if (!getcwd(start_directory, sizeof start_directory))
         start_directory[0] = '.';
     snprintf(program_name, sizeof program_name, "%s", program_invocation_short_name);
