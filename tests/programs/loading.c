@@ -50,6 +50,11 @@ static void global(char **names)
     print_through(open_library(NULL, 0));
 }
 
+static void only_load(char **names)
+{
+    open_library(names[0], RTLD_GLOBAL);
+}
+
 static void probe(void *handle, const char *name)
 {
     void *found = dlsym(handle, name);
@@ -97,10 +102,9 @@ static void reloaded(char **names)
 int main(int argc, char **argv)
 {
     static const struct mode modes[] = {
-        {"dlopen", each_library}, {"dlvsym", versioned},
-        {"global", global},       {"probes", probes},
-        {"plugins", plugins},     {"deepbind", deepbind},
-        {"reloaded", reloaded},   {0},
+        {"dlopen", each_library}, {"dlvsym", versioned}, {"global", global},
+        {"probes", probes},       {"plugins", plugins},  {"deepbind", deepbind},
+        {"reloaded", reloaded},   {"load", only_load},   {0},
     };
     return run_mode(modes, argv);
 }

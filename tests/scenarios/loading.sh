@@ -67,6 +67,11 @@ test_each_local_plugin_keeps_its_own_renamed_loader() {
     expect_equal "$(paste -s stdout)" $'Vendor\tMock\tMock'
 }
 
+test_a_global_plugin_whose_constructor_waits_for_a_thread_that_calls() {
+    expect_same_as_untraced a.cltrace timeout -s KILL 20 loading load "$BIN/libeager.so"
+    expect_equal "$STATUS $(call_count clSetKernelArg a.cltrace)" "0 2"
+}
+
 test_a_loader_that_is_unloaded_and_replaced() {
     use_drivers mock
     make_wheel Wheel2 "$BIN/libvendor.so"

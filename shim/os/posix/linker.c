@@ -213,6 +213,18 @@ static api_entry find_in_latest_module(const struct link_map *unused, const char
     return latest;
 }
 
+static api_entry find_in_rival(const struct link_map *own, const char *name)
+{
+    for (const struct link_map *module = _r_debug.r_map; module; module = module->l_next) {
+        api_entry entry = module == own ? NULL : find_in(module, name);
+        /* A driver that can only be used through a loader exports a few names for its sake. */
+        if (entry &&
+            (find_in(module, "clGetPlatformIDs") || !find_in(module, "clIcdGetPlatformIDsKHR")))
+            return entry;
+    }
+    return NULL;
+}
+
 api_entry os_module_function(uintptr_t address, const char *name)
 {
     return search_from(address, name, find_in);
@@ -221,6 +233,11 @@ api_entry os_module_function(uintptr_t address, const char *name)
 api_entry elf_find_in_dependencies(uintptr_t address, const char *name)
 {
     return search_from(address, name, find_in_dependencies);
+}
+
+api_entry elf_find_rival(api_entry entry, const char *name)
+{
+    return search_from((uintptr_t)entry, name, find_in_rival);
 }
 
 api_entry elf_find_in_first_loader(const char *name)

@@ -25,6 +25,8 @@ api_entry elf_next(const char *name);
 api_entry elf_find_in_startup_modules(const char *name);
 /* In the module at this address and in what it needs, breadth first. */
 api_entry elf_find_in_dependencies(uintptr_t address, const char *name);
+/* Another module's definition, which a program could be bound to in place of this one. */
+api_entry elf_find_rival(api_entry entry, const char *name);
 api_entry elf_find_in_first_loader(const char *name);
 api_entry elf_find_in_latest_module(const char *name);
 

@@ -19,15 +19,13 @@ void resolve_expect_global_modules(void)
     has_later_global_modules = true;
 }
 
-static api_entry find_global(const char *name)
+/* Only the dynamic linker knows which those are. It is asked as a last resort, since it waits for
+ * any running constructor, and that may be waiting for this thread. */
+static api_entry find_in_later_global_modules(const char *name)
 {
-    api_entry entry = elf_find_in_startup_modules(name);
-    if (entry || !has_later_global_modules)
-        return entry;
-    /* Only the dynamic linker knows which those are. */
     int saved_errno = errno;
     dl_error_hold();
-    entry = (api_entry)NEXT(dlsym)(RTLD_NEXT, name);
+    api_entry entry = (api_entry)NEXT(dlsym)(RTLD_NEXT, name);
     dl_error_discard_own();
     errno = saved_errno;
     return entry;
@@ -35,8 +33,13 @@ static api_entry find_global(const char *name)
 
 api_entry resolve_in_scope(const char *name, uintptr_t site)
 {
-    api_entry entry = find_global(name);
-    return entry ? entry : elf_find_in_dependencies(site, name);
+    api_entry entry = elf_find_in_startup_modules(name);
+    if (entry)
+        return entry;
+    api_entry local = elf_find_in_dependencies(site, name);
+    if (has_later_global_modules && (!local || elf_find_rival(local, name)))
+        entry = find_in_later_global_modules(name);
+    return entry ? entry : local;
 }
 
 api_entry os_resolve(const char *name, uintptr_t site)
