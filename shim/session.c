@@ -30,6 +30,8 @@ __attribute__((constructor)) void session_prepare(void)
     if (!atomic_exchange(&prepared, true)) {
         settings_capture();
         os_prepare();
+        /* Before the program's own fork handlers, so that those may call OpenCL. */
+        os_watch_forks();
     }
 }
 
@@ -45,7 +47,6 @@ static void open_trace(void *first_function)
     bool is_fork = last_generation != 0;
     session_prepare();
     if (!is_fork) {
-        os_watch_forks();
         settings_parse();
         plans_build();
     }

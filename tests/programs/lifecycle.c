@@ -1,4 +1,5 @@
 /* Makes calls from threads, children and the odd moments of a process's life. */
+#include <dlfcn.h>
 #include <fcntl.h>
 #include <pthread.h>
 #include <setjmp.h>
@@ -96,6 +97,41 @@ static void raw_fork(char **arguments)
     mark_often(1, 10);
     long child = syscall(SYS_clone, SIGCHLD, 0, 0, 0, 0);
     mark_often(child ? 1 : 2, 1000);
+    wait_for_children();
+}
+
+static void *look_up_for_ever(void *loader)
+{
+    while (dlsym(loader, "clFinish")) {
+    }
+    return NULL;
+}
+
+static void fork_during_lookups(char **arguments)
+{
+    pthread_t thread;
+    mark(1);
+    pthread_create(&thread, NULL, look_up_for_ever, dlopen("libOpenCL.so.1", RTLD_NOW));
+    for (int i = 0; i < 25; i++) {
+        if (fork() == 0) {
+            mark(2);
+            _exit(0);
+        }
+        wait_for_children();
+    }
+}
+
+static void mark_in_child(void)
+{
+    mark(2);
+}
+
+static void fork_with_a_handler(char **arguments)
+{
+    pthread_atfork(NULL, NULL, mark_in_child);
+    mark(1);
+    if (fork() == 0)
+        mark(3);
     wait_for_children();
 }
 
@@ -225,6 +261,8 @@ int main(int argc, char **argv)
         {"exec", replaced},
         {"spawn", spawning},
         {"raw-fork", raw_fork},
+        {"fork-during-lookups", fork_during_lookups},
+        {"fork-handler", fork_with_a_handler},
         {"daemon", daemonising},
         {"odd-moments", odd_moments},
         {"longjmp", jumping},

@@ -49,6 +49,16 @@ test_a_fork_that_runs_no_handlers() {
     expect_equal "$(labels a.cltrace) $(labels a.*.cltrace)" "1x1010 2x1000"
 }
 
+test_a_fork_while_another_thread_looks_up_functions() {
+    expect_status 0 traced a.cltrace timeout -s KILL 30 lifecycle fork-during-lookups
+    expect_equal "$(call_count clSetKernelArg .)" 26
+}
+
+test_a_call_from_a_fork_handler_is_in_the_childs_one_trace() {
+    traced a.cltrace lifecycle fork-handler
+    expect_equal "$(labels a.cltrace), $(labels a.*.cltrace)" "1x1, 2x1 3x1"
+}
+
 test_a_scripts_programs_share_a_run_and_the_next_run_replaces_it() {
     traced a.cltrace sh -c 'lifecycle once 1; lifecycle once 2; :'
     expect_equal "$(labels a.cltrace) $(labels a.*.cltrace)" "1x1 2x1"

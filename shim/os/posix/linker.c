@@ -3,6 +3,8 @@
 #include <stdatomic.h>
 #include <string.h>
 
+#include "shim/os/posix/modules.h"
+
 enum { MAX_DEPENDENCIES = 256, HIDDEN_VERSION = 0x8000 };
 
 static atomic_size_t startup_count;
@@ -148,7 +150,7 @@ static api_entry search_from(uintptr_t address, const char *name,
                              api_entry (*find)(const struct link_map *module, const char *name))
 {
     struct search search = {.address = address, .name = name, .find = find};
-    dl_iterate_phdr(search_if_inside, &search);
+    modules_visit(search_if_inside, &search);
     return search.found;
 }
 
@@ -253,7 +255,7 @@ api_entry elf_find_in_latest_module(const char *name)
 bool os_module_range(uintptr_t address, struct address_range *range)
 {
     struct search search = {.address = address};
-    bool found = dl_iterate_phdr(search_if_inside, &search);
+    bool found = modules_visit(search_if_inside, &search);
     *range = search.range;
     return found;
 }
@@ -261,6 +263,6 @@ bool os_module_range(uintptr_t address, struct address_range *range)
 const char *elf_module_name(uintptr_t address)
 {
     struct search search = {.address = address, .module_name = ""};
-    dl_iterate_phdr(search_if_inside, &search);
+    modules_visit(search_if_inside, &search);
     return *search.module_name ? search.module_name : program_invocation_name;
 }

@@ -8,9 +8,10 @@
 #include "shim/record/note.h"
 #include "shim/session.h"
 
-enum { MAX_MODULES = 4096 };
+enum { MAX_MODULES = 4096, LONGEST_WAIT_NS = 1000000000 };
 
 static atomic_int readers, forks;
+static _Thread_local bool is_forking __attribute__((tls_model("initial-exec")));
 
 /* Guarded by the lock that dl_iterate_phdr holds. */
 static struct {
@@ -106,29 +107,49 @@ static int refresh_if_changed(struct dl_phdr_info *first, size_t size, void *unu
     return 1;
 }
 
-void modules_refresh(void)
+/* Bounded, since the other side may be waiting for this thread, or be this thread in a handler. */
+static bool wait_for_none(const atomic_int *count)
+{
+    const uint64_t give_up_at = os_monotonic_ns() + LONGEST_WAIT_NS;
+    while (*count > 0 && os_monotonic_ns() < give_up_at)
+        os_yield();
+    return *count <= 0;
+}
+
+int modules_visit(module_visitor *visit, void *argument)
 {
     readers++;
-    if (!forks)
-        dl_iterate_phdr(refresh_if_changed, NULL);
+    for (bool is_patient = !is_forking; is_patient && forks;) {
+        readers--;
+        is_patient = wait_for_none(&forks);
+        readers++;
+    }
+    int result = dl_iterate_phdr(visit, argument);
     readers--;
+    return result;
+}
+
+void modules_refresh(void)
+{
+    if (!forks)
+        modules_visit(refresh_if_changed, NULL);
 }
 
 void modules_before_fork(void)
 {
-    /* Bounded, since the reader may be this thread, interrupted by a handler that forks. */
-    const uint64_t give_up_at = os_monotonic_ns() + 1000000000;
+    is_forking = true;
     forks++;
-    while (readers > 0 && os_monotonic_ns() < give_up_at)
-        os_yield();
+    wait_for_none(&readers);
 }
 
 void modules_after_fork_in_parent(void)
 {
     forks--;
+    is_forking = false;
 }
 
 void modules_after_fork_in_child(void)
 {
     forks = readers = 0;
+    is_forking = false;
 }

@@ -2,6 +2,12 @@
 #ifndef SHIM_OS_POSIX_MODULES_H
 #define SHIM_OS_POSIX_MODULES_H
 
+#include <link.h>
+
+typedef int module_visitor(struct dl_phdr_info *module, size_t size, void *argument);
+/* dl_iterate_phdr, kept apart from other threads' forks. */
+int modules_visit(module_visitor *visit, void *argument);
+
 /* Notes those that are new to this trace. Cheap when there are none; safe in a signal handler. */
 void modules_refresh(void);
 
