@@ -57,7 +57,7 @@ void thread_release(struct thread *thread)
 {
     thread->generation = 0;
     thread->stream = NULL;
-    thread->binding = NULL;
+    thread->passage_count = 0;
     thread->depth = thread->early_depth = 0;
     thread->is_watched = thread->is_drivers = thread->is_loading = false;
     memset(thread->readable_pages, 0, sizeof thread->readable_pages);

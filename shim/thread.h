@@ -7,11 +7,19 @@
 
 enum { THREAD_KNOWN_PAGES = 64, THREAD_EARLY_REGIONS = 8, THREAD_REGION_NAME_SIZE = 256 };
 
+enum { THREAD_PASSAGES = 4 };
+
+/* A call on its way from a thunk to its wrapper. A signal handler can start another meanwhile. */
+struct passage {
+    const struct binding *binding;
+    uintptr_t stack; /* 0 while the binding is not valid */
+};
+
 struct thread {
     struct pooled pooled;
-    struct stream *stream;         /* NULL while a record is being written */
-    const struct binding *binding; /* the thunk that the next wrapper was entered through */
-    struct call *own_call;         /* one that the shim itself is making */
+    struct stream *stream; /* NULL while a record is being written */
+    uint32_t passage_count;
+    struct call *own_call; /* one that the shim itself is making */
     uint32_t generation;
     uint32_t number;
     uint32_t system_id;
@@ -19,6 +27,7 @@ struct thread {
     bool is_watched;
     bool is_drivers; /* created inside a call, or by such a thread */
     bool is_loading; /* a load_start note is open */
+    struct passage passages[THREAD_PASSAGES];
     /* Calls that were left by longjmp stay here until nesting_settle, so these may dangle. */
     struct call *open_calls[TRACE_MAX_DEPTH];
     uintptr_t readable_pages[THREAD_KNOWN_PAGES];

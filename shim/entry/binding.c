@@ -64,6 +64,8 @@ api_entry binding_enter(uint32_t number)
     struct thread *thread = thread_get();
     if (!signature || !thread)
         return binding->target;
-    thread->binding = binding;
+    struct passage *passage = &thread->passages[thread->passage_count++ % THREAD_PASSAGES];
+    atomic_signal_fence(memory_order_seq_cst);
+    *passage = (struct passage){binding, (uintptr_t)&passage};
     return wrappers[signature->id];
 }

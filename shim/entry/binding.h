@@ -26,18 +26,32 @@ api_entry binding_wrap(const struct api_function *function, api_entry target,
 /* Called by thunk `number`, which jumps to the result. */
 api_entry binding_enter(uint32_t number);
 
+/* A wrapper's frame takes the place of its thunk's. A signal handler's is further away. */
+HOT_INLINE bool passage_leads_to(const struct passage *passage, const struct call *call)
+{
+    const uintptr_t reach = 512;
+    return (uintptr_t)call->words - passage->stack + reach < 2 * reach &&
+           passage->binding->signature == call->function;
+}
+
 /* Sets the call's binding, and its target if it has one. */
 HOT_INLINE void binding_claim(struct call *call)
 {
-    const struct binding *binding = call->thread ? call->thread->binding : NULL;
-    call->binding = binding;
+    struct thread *thread = call->thread;
+    call->binding = NULL;
     call->target = NULL;
-    if (UNLIKELY(binding)) {
-        call->thread->binding = NULL;
-        call->target = binding->target;
-        if (call->function->origin == ORIGIN_CALLBACK)
-            call->site = (uintptr_t)binding->target;
-    }
+    if (LIKELY(!thread || !thread->passage_count))
+        return;
+    struct passage *passage = &thread->passages[(thread->passage_count - 1) % THREAD_PASSAGES];
+    if (!passage_leads_to(passage, call))
+        return;
+    call->binding = passage->binding;
+    call->target = passage->binding->target;
+    if (call->function->origin == ORIGIN_CALLBACK)
+        call->site = (uintptr_t)call->target;
+    passage->stack = 0;
+    atomic_signal_fence(memory_order_seq_cst);
+    thread->passage_count--;
 }
 
 static inline bool binding_is_layer(const struct call *call)

@@ -251,6 +251,29 @@ static void interrupted(char **arguments)
     printf("%ld\n", calls + interruptions);
 }
 
+static __typeof__(clGetDeviceIDs) *get_devices;
+
+static void call_both_ways(int signal_number)
+{
+    // NOLINTBEGIN(cert-sig30-c,bugprone-signal-handler)
+    REQUIRE(clSetKernelArg(NULL, 2, 0, NULL) == CL_INVALID_KERNEL);
+    REQUIRE(get_devices(NULL, 0, 0, NULL, NULL) == CL_DEVICE_NOT_FOUND);
+    // NOLINTEND(cert-sig30-c,bugprone-signal-handler)
+    interruptions++;
+}
+
+/* The argument is libvendor, whose answer differs from the loader's. */
+static void interrupted_through_pointers(char **arguments)
+{
+    get_devices = (__typeof__(get_devices))dlsym(dlopen(arguments[0], RTLD_NOW), "clGetDeviceIDs");
+    call_both_ways(0);
+    signal(SIGALRM, call_both_ways);
+    setitimer(ITIMER_REAL, &(struct itimerval){{0, 200}, {0, 200}}, NULL);
+    while (interruptions < 1000)
+        REQUIRE(get_devices(NULL, 0, 0, NULL, NULL) == CL_DEVICE_NOT_FOUND);
+    signal(SIGALRM, SIG_IGN);
+}
+
 int main(int argc, char **argv)
 {
     static const struct mode modes[] = {
@@ -267,6 +290,7 @@ int main(int argc, char **argv)
         {"odd-moments", odd_moments},
         {"longjmp", jumping},
         {"interrupted", interrupted},
+        {"interrupted-pointers", interrupted_through_pointers},
         {"truncated", truncating},
         {0},
     };

@@ -97,6 +97,11 @@ test_calls_from_a_signal_handler_that_interrupts_the_recorder() {
     cltrace print a.cltrace | { ! grep -m 1 'never returned'; } || fail "a call lost its return"
 }
 
+test_calls_from_a_signal_handler_that_interrupts_a_call_through_a_pointer() {
+    expect_status 0 traced a.cltrace lifecycle interrupted-pointers "$BIN/libvendor.so"
+    expect_at_most 1000 "$(call_count clSetKernelArg a.cltrace)"
+}
+
 # TEST_KILLS=1000 is the long form.
 test_sigkill_at_random_instants_loses_and_repeats_nothing() {
     use_drivers "$BIN/libmock_current.so"
