@@ -258,6 +258,9 @@ static void call_both_ways(int signal_number)
     // NOLINTBEGIN(cert-sig30-c,bugprone-signal-handler)
     REQUIRE(clSetKernelArg(NULL, 2, 0, NULL) == CL_INVALID_KERNEL);
     REQUIRE(get_devices(NULL, 0, 0, NULL, NULL) == CL_DEVICE_NOT_FOUND);
+    /* Set anew each time, so that a slow machine still gets back to the interrupted code. */
+    if (signal_number)
+        setitimer(ITIMER_REAL, &(struct itimerval){.it_value = {0, 200}}, NULL);
     // NOLINTEND(cert-sig30-c,bugprone-signal-handler)
     interruptions++;
 }
@@ -268,7 +271,7 @@ static void interrupted_through_pointers(char **arguments)
     get_devices = (__typeof__(get_devices))dlsym(dlopen(arguments[0], RTLD_NOW), "clGetDeviceIDs");
     call_both_ways(0);
     signal(SIGALRM, call_both_ways);
-    setitimer(ITIMER_REAL, &(struct itimerval){{0, 200}, {0, 200}}, NULL);
+    raise(SIGALRM);
     while (interruptions < 1000)
         REQUIRE(get_devices(NULL, 0, 0, NULL, NULL) == CL_DEVICE_NOT_FOUND);
     signal(SIGALRM, SIG_IGN);

@@ -98,7 +98,8 @@ test_calls_from_a_signal_handler_that_interrupts_the_recorder() {
 }
 
 test_calls_from_a_signal_handler_that_interrupts_a_call_through_a_pointer() {
-    expect_status 0 traced a.cltrace lifecycle interrupted-pointers "$BIN/libvendor.so"
+    expect_status 0 traced a.cltrace timeout -s KILL 60 \
+        lifecycle interrupted-pointers "$BIN/libvendor.so"
     expect_at_most 1000 "$(call_count clSetKernelArg a.cltrace)"
 }
 

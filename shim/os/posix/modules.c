@@ -116,17 +116,31 @@ static bool wait_for_none(const atomic_int *count)
     return *count <= 0;
 }
 
-int modules_visit(module_visitor *visit, void *argument)
+struct tour {
+    module_visitor *visit;
+    void *argument;
+    int result;
+};
+
+static void make_tour(void *argument)
 {
+    struct tour *tour = argument;
     readers++;
     for (bool is_patient = !is_forking; is_patient && forks;) {
         readers--;
         is_patient = wait_for_none(&forks);
         readers++;
     }
-    int result = dl_iterate_phdr(visit, argument);
+    tour->result = dl_iterate_phdr(tour->visit, tour->argument);
     readers--;
-    return result;
+}
+
+int modules_visit(module_visitor *visit, void *argument)
+{
+    struct tour tour = {visit, argument, 0};
+    /* A signal handler could otherwise find the lock half taken, or jump out and leave it held. */
+    os_run_aside(make_tour, &tour, NULL);
+    return tour.result;
 }
 
 void modules_refresh(void)

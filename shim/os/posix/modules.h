@@ -5,7 +5,7 @@
 #include <link.h>
 
 typedef int module_visitor(struct dl_phdr_info *module, size_t size, void *argument);
-/* dl_iterate_phdr, kept apart from other threads' forks. */
+/* dl_iterate_phdr, kept apart from other threads' forks and this thread's signal handlers. */
 int modules_visit(module_visitor *visit, void *argument);
 
 /* Notes those that are new to this trace. Cheap when there are none; safe in a signal handler. */
