@@ -7,11 +7,13 @@
 #include <stdio.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
+#include <sys/uio.h>
 #include <time.h>
 #include <unistd.h>
 
 #include "shim/arch/arch.h"
 #include "shim/os/os.h"
+#include "shim/os/posix/checkers.h"
 #include "shim/os/posix/messages.h"
 
 enum { KERNEL_SIGSET_SIZE = _NSIG / 8, NS_PER_SECOND = 1000000000 };
@@ -31,14 +33,27 @@ void os_free(void *memory, size_t size)
 }
 
 /* The kernel reads the new mask before it looks at `how`, so the error says which was at fault. */
-bool os_is_readable(uintptr_t address)
+static bool is_read_as_a_mask(uintptr_t address)
 {
     const int invalid_how = -1;
+    return syscall(SYS_rt_sigprocmask, invalid_how, address, NULL, KERNEL_SIGSET_SIZE) &&
+           errno == EINVAL;
+}
+
+/* Not the usual way, since sandboxes kill for this system call. */
+static bool is_read_from_outside(uintptr_t address)
+{
+    char byte;
+    struct iovec here = {&byte, 1}, there = {(void *)address, 1};
+    return process_vm_readv(getpid(), &here, 1, &there, 1, 0) == 1;
+}
+
+bool os_is_readable(uintptr_t address)
+{
     uintptr_t aligned = address / KERNEL_SIGSET_SIZE * KERNEL_SIGSET_SIZE;
     int saved_errno = errno;
-    bool readable = aligned &&
-                    syscall(SYS_rt_sigprocmask, invalid_how, aligned, NULL, KERNEL_SIGSET_SIZE) &&
-                    errno == EINVAL;
+    bool readable =
+        aligned && (is_under_valgrind ? is_read_from_outside : is_read_as_a_mask)(aligned);
     errno = saved_errno;
     return readable;
 }

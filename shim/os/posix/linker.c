@@ -2,6 +2,8 @@
 
 #include <stdatomic.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #include "shim/os/posix/modules.h"
 
@@ -250,6 +252,33 @@ api_entry elf_find_in_first_loader(const char *name)
 api_entry elf_find_in_latest_module(const char *name)
 {
     return search_from((uintptr_t)_DYNAMIC, name, find_in_latest_module);
+}
+
+void elf_bind_imports_to(uintptr_t library)
+{
+    const struct link_map *shim = _r_debug.r_map;
+    while (shim && shim->l_ld != _DYNAMIC)
+        shim = shim->l_next;
+    if (!shim)
+        return;
+    const ElfW(Sym) *symbols = dynamic_table(shim, DT_SYMTAB);
+    const char *names = dynamic_table(shim, DT_STRTAB), *table = dynamic_table(shim, DT_JMPREL);
+    size_t size = 0, step = sizeof(ElfW(Rel)), page_size = (size_t)getpagesize();
+    for (const ElfW(Dyn) *entry = _DYNAMIC; entry->d_tag != DT_NULL; entry++) {
+        if (entry->d_tag == DT_PLTRELSZ)
+            size = entry->d_un.d_val;
+        if (entry->d_tag == DT_PLTREL && entry->d_un.d_val == DT_RELA)
+            step = sizeof(ElfW(Rela));
+    }
+    for (size_t at = 0; at < size; at += step) {
+        const ElfW(Rel) *import = (const ElfW(Rel) *)(table + at);
+        const ElfW(Sym) *symbol = &symbols[_ElfW(ELF, __ELF_NATIVE_CLASS, R_SYM)(import->r_info)];
+        api_entry entry = os_module_function(library, names + symbol->st_name);
+        uintptr_t slot = shim->l_addr + import->r_offset;
+        if (entry &&
+            mprotect((void *)(slot - slot % page_size), page_size, PROT_READ | PROT_WRITE) == 0)
+            *(api_entry *)slot = entry;
+    }
 }
 
 bool os_module_range(uintptr_t address, struct address_range *range)

@@ -30,6 +30,9 @@ api_entry elf_find_rival(api_entry entry, const char *name);
 api_entry elf_find_in_first_loader(const char *name);
 api_entry elf_find_in_latest_module(const char *name);
 
+/* Makes the shim's own calls go straight to the module at this address, past any interposer. */
+void elf_bind_imports_to(uintptr_t library);
+
 /* The module's name as the dynamic linker's messages give it. */
 const char *elf_module_name(uintptr_t address);
 struct address_range elf_range(const struct dl_phdr_info *module);

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "cltrace/hash.h"
+#include "shim/os/posix/checkers.h"
 #include "shim/os/posix/linker.h"
 #include "shim/os/posix/messages.h"
 #include "shim/settings.h"
@@ -87,6 +88,7 @@ void os_prepare(void)
 {
     int saved_errno = errno;
     elf_mark_startup_modules();
+    checkers_prepare();
     messages_prepare();
     if (!getcwd(start_directory, sizeof start_directory))
         start_directory[0] = '.';

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "shim/entry/nesting.h"
+#include "shim/os/posix/checkers.h"
 #include "shim/os/posix/fault.h"
 #include "shim/os/posix/linker.h"
 #include "shim/os/posix/signal_stack.h"
@@ -123,7 +124,7 @@ static void adopt(int number)
         action = replaced;
         is_in_front = false;
     }
-    if (number == SIGSEGV || number == SIGBUS) {
+    if ((number == SIGSEGV || number == SIGBUS) && !is_under_valgrind) {
         if (is_in_front)
             unguarded_signals &= ~(1U << number);
         else
