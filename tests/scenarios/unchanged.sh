@@ -79,8 +79,8 @@ test_the_shim_exports_only_what_it_must() {
     exported_by "$SHIM" >exports
     cltrace functions | LC_ALL=C sort >traced
     expect_equal "$(LC_ALL=C comm -23 exports traced | xargs)" "$(xargs <<<'_Exit __sysv_signal
-        _exit bsd_signal clGetLayerInfo clInitLayer dlclose dlerror dlopen dlsym dlvsym exit
-        pthread_create sigaction sigaltstack signal sigset ssignal sysv_signal')"
+        _exit bsd_signal clGetLayerInfo clInitLayer cltrace_annotate dlclose dlerror dlopen dlsym
+        dlvsym exit pthread_create sigaction sigaltstack signal sigset ssignal sysv_signal')"
     exported_by "$(ldd "$BIN/twin_gcc" | awk '$1 == "libOpenCL.so.1" { print $3 }')" >loader
     expect_equal "$(LC_ALL=C comm -13 exports loader)" ""
     expect_at_most "$(grep -c '^cl' exports)" 140
