@@ -17,6 +17,7 @@ TEST_PACKAGES=("${DEMO_PACKAGES[@]}" clinfo file gfortran groff-base time zsh)
 [[ $HOSTTYPE != x86_64 ]] || TEST_PACKAGES+=(libc6-i386)
 THIRD_PARTY_PACKAGES=(
     clblast-tests clpeak default-jdk-headless openmpi-bin piglit python3-numpy python3-pyopencl
+    valgrind
 )
 BROWSER_PACKAGES=(chromium fonts-dejavu-core nodejs)
 BENCH_PACKAGES=("${PROGRAM_PACKAGES[@]}" pocl-opencl-icd time uftrace)
