@@ -31,12 +31,12 @@ static const char *driver_in(const struct installation *installation, const stru
     return NULL;
 }
 
-void culprit_find(struct culprit *culprit, struct diagnosis *diagnosis, const struct note *note,
+void culprit_find(struct culprit *culprit, struct diagnosis *diagnosis, const struct event *event,
                   unsigned field)
 {
     const struct installation *installation = &diagnosis->state.installation;
     *culprit = (struct culprit){0};
-    backtrace_of_note(&culprit->stack, diagnosis->symbols, note, field);
+    backtrace_of_note(&culprit->stack, diagnosis->symbols, event->note, field);
     bool is_found = false, is_in_linker = false;
     for (size_t i = 0; i < culprit->stack.depth; i++) {
         const struct module *module = culprit->stack.frames[i]->module;
@@ -54,7 +54,7 @@ void culprit_find(struct culprit *culprit, struct diagnosis *diagnosis, const st
     if (!is_found && culprit->stack.depth)
         culprit->module = culprit->stack.frames[0]->module;
     /* What a driver depends on is initialised with no frame of the driver's on the stack. */
-    culprit->is_loading = is_in_linker && installation->drivers.count;
+    culprit->is_loading = is_in_linker && installation->drivers.count && event->call;
     if (culprit->is_loading && !culprit->driver)
         culprit->driver =
             base_name(installation->drivers.items[installation->drivers.count - 1].name);
@@ -79,6 +79,24 @@ bool culprit_is_program(const struct diagnosis *diagnosis, const struct culprit 
             culprit->module == trace_module(trace, 0));
 }
 
+bool fault_is_drivers(struct diagnosis *diagnosis, const struct fault *fault)
+{
+    if (fault->event.call || fault->driver_thread || fault->fate != FAULT_FATAL)
+        return fault_is_in_driver(fault);
+    struct culprit culprit;
+    culprit_find(&culprit, diagnosis, &fault->event, FIELD_fault_stack);
+    return culprit.driver && culprit.module != trace_module(diagnosis->state.trace, 0);
+}
+
+const struct fault *programs_last_trap(struct diagnosis *diagnosis)
+{
+    const struct state *state = &diagnosis->state;
+    if (!state->ending.fault.note || diagnosis->end_is_explained)
+        return NULL;
+    const struct fault *fault = faults_latest(&state->faults, state->ending.fault.thread);
+    return fault && fault_is_fp_trap(fault) && !fault_is_drivers(diagnosis, fault) ? fault : NULL;
+}
+
 bool stack_mentions(const struct backtrace *stack, const char *text)
 {
     for (size_t i = 0; i < stack->depth; i++) {
@@ -96,8 +114,12 @@ const char *words_place(struct diagnosis *diagnosis, const struct event *event)
         faults_driver_thread(&diagnosis->state.faults, event->thread);
     if (event->call && !(thread && call_is_callback(event->call)))
         return WORDS_FORMAT(diagnosis, "inside %s", words_call(diagnosis, event->call));
+    if (!thread)
+        return state_was_exiting(&diagnosis->state, event->time_ns)
+                   ? "while the process was exiting"
+                   : "outside any recorded call";
     return WORDS_FORMAT(diagnosis, "on a driver thread that %s started",
-                        words_mark(diagnosis, thread ? thread->started_in : (struct call_mark){0}));
+                        words_mark(diagnosis, thread->started_in));
 }
 
 /* One frame a module is enough to follow the path; `print` shows them all. */

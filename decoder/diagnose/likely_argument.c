@@ -15,6 +15,11 @@ static const struct arg *arg_named(const struct call *call, const char *name)
     return position == API_NO_PARAM ? NULL : &call->args[position];
 }
 
+static bool sees_every_object(const struct state *state)
+{
+    return !trace_is_incomplete(state->trace) && !state->has_unseen_calls && !state->is_fork;
+}
+
 static const char *handle_fault(struct diagnosis *diagnosis, const struct api_param *param,
                                 const struct arg *arg)
 {
@@ -25,9 +30,8 @@ static const char *handle_fault(struct diagnosis *diagnosis, const struct api_pa
     if (arg->handle.kind != param->group)
         return WORDS_FORMAT(diagnosis, "%s is %s, which is no %s", param->name,
                             words_handle(diagnosis, arg->handle), handle_c_type(param->group));
-    bool sees_all = !trace_is_incomplete(state->trace) && !state->has_unseen_calls &&
-                    !state->is_fork && !is_root;
-    if (sees_all && !objects_find(&state->objects, arg->word, arg->handle))
+    if (!is_root && sees_every_object(state) &&
+        !objects_find(&state->objects, arg->word, arg->handle))
         return WORDS_FORMAT(diagnosis, "%s is 0x%" PRIx64 ", which no call created", param->name,
                             arg->word);
     return NULL;
@@ -225,6 +229,24 @@ static struct parameter parameter_of(struct diagnosis *diagnosis, struct object 
     free(declaration);
     free(source);
     return parameter;
+}
+
+const char *words_bufferless_argument(struct diagnosis *diagnosis, const struct pending *launch,
+                                      bool counts_null, const struct kernel_arg **found)
+{
+    struct object *kernel = object_at(launch->kernel);
+    for (size_t i = 0; kernel && i < kernel->kernel->args.count; i++) {
+        const struct kernel_arg *arg = *found = &kernel->kernel->args.items[i];
+        if (!arg->set.function || arg->set.function->id != FN_clSetKernelArg ||
+            arg->set.index > launch->call.index || arg->object.handle.number ||
+            !(arg->is_null ? counts_null : sees_every_object(&diagnosis->state)))
+            continue;
+        const char *declaration = parameter_of(diagnosis, kernel, i).declaration;
+        if (strchr(declaration, '*') &&
+            (strstr(declaration, "global ") || strstr(declaration, "constant ")))
+            return WORDS_FORMAT(diagnosis, "argument %zu%s", i, declaration);
+    }
+    return NULL;
 }
 
 static const char *bad_argument(struct diagnosis *diagnosis, const struct call *call)

@@ -12,5 +12,9 @@ struct likely_cause {
 struct likely_cause likely_cause_of(struct diagnosis *diagnosis, const struct call *call);
 /* A clause about an argument that is no object or points nowhere; NULL if none is. */
 const char *words_bad_pointer(struct diagnosis *diagnosis, const struct call *call);
+/* "argument 0 (global int *a)": one that takes a buffer and was given something else, which goes to
+ * `found`. NULL if there is none. */
+const char *words_bufferless_argument(struct diagnosis *diagnosis, const struct pending *launch,
+                                      bool counts_null, const struct kernel_arg **found);
 
 #endif

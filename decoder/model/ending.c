@@ -50,6 +50,7 @@ static void observe_note(struct ending *ending, const struct event *event)
     } else if (event->note->kind == NOTE_run_end) {
         free(ending->run_end);
         ending->run_end = note_copy(event->note);
+        ending->run_end_ns = event->time_ns;
         take_from_run_end(ending, ending->run_end->fields);
     }
 }

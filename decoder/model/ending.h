@@ -22,6 +22,7 @@ struct ending {
     struct event fault, exit;
     bool fault_was_handled;
     struct note *run_end;
+    uint64_t run_end_ns;
     VECTOR(struct call *) unfinished; /* in order of entry, with callbacks */
 };
 

@@ -18,6 +18,11 @@ const struct driver_thread *faults_driver_thread(const struct faults *faults, ui
     return (struct driver_thread *)(uintptr_t)word_map_get(&faults->threads_by_number, thread);
 }
 
+const struct fault *faults_latest(const struct faults *faults, uint32_t thread)
+{
+    return (struct fault *)(uintptr_t)word_map_get(&faults->latest_by_thread, thread);
+}
+
 static void add_thread(struct faults *faults, const struct event *event)
 {
     const struct driver_thread *starter = faults_driver_thread(faults, event->thread);
@@ -111,7 +116,7 @@ static enum fault_fate fate_of(const struct faults *faults, const struct fault *
 {
     const struct call *call = fault->event.call;
     bool is_clean = ending->how == ENDED_BY_EXIT && ending->status == 0;
-    bool is_last = word_map_get(&faults->latest_by_thread, fault->event.thread) == (uintptr_t)fault;
+    bool is_last = faults_latest(faults, fault->event.thread) == fault;
     if (fault->met_default_action)
         return FAULT_FATAL;
     if (call && (call->outcome == CALL_RETURNED || call->outcome == CALL_END_LOST))
@@ -125,7 +130,11 @@ static enum fault_fate fate_of(const struct faults *faults, const struct fault *
         return FAULT_FATAL;
     if (is_last && fault_is_signal(fault, "SIGABRT"))
         return FAULT_FATAL;
-    /* Runtimes send a thread elsewhere after a fault that they meant to happen. */
+    /* Runtimes send a thread elsewhere after a fault that they meant to happen, but no exit handler
+     * expects one. */
+    if (is_last && !is_clean && ending->exit.note && ending->exit.thread == fault->event.thread &&
+        ending->exit.time_ns < fault->event.time_ns)
+        return FAULT_FATAL;
     return fault->in_handler && is_last && !is_clean ? FAULT_FATAL : FAULT_SURVIVED;
 }
 

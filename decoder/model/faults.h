@@ -41,6 +41,8 @@ void faults_free(struct faults *faults);
 
 /* NULL for a thread of the program's. */
 const struct driver_thread *faults_driver_thread(const struct faults *faults, uint32_t thread);
+/* NULL if the thread had none. */
+const struct fault *faults_latest(const struct faults *faults, uint32_t thread);
 
 static inline const struct field *fault_field(const struct fault *fault, unsigned field)
 {

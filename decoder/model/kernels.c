@@ -60,7 +60,11 @@ static void set_argument(const struct objects *objects, struct kernel_state *ker
         arg->digest != digest)
         arg->overwritten = arg->set;
     arg->set = mark_of(call);
+    static const uint8_t zeros[sizeof(uint64_t)];
     arg->digest = digest;
+    arg->is_null =
+        !value->word || (value->state == CONTENT_PRESENT && value->size <= sizeof zeros &&
+                         memcmp(value->bytes, zeros, (size_t)value->size) == 0);
     arg->object = (struct object_link){0};
     if (value->handle_count)
         arg->object =

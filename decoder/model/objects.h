@@ -33,6 +33,7 @@ struct kernel_arg {
     struct call_mark overwritten;
     uint64_t digest;
     struct object_link object;
+    bool is_null;
 };
 
 struct kernel_state {

@@ -63,6 +63,12 @@ const struct gate *queues_gate_of(const struct queues *queues, const struct obje
     return slots ? &queues->gates[__builtin_ctzll(slots)] : NULL;
 }
 
+const struct gate *queues_gate_of_event(const struct queues *queues, const struct object *event)
+{
+    uint64_t slots = event ? still_closed(queues, event->order.gates) : 0;
+    return slots ? &queues->gates[__builtin_ctzll(slots)] : NULL;
+}
+
 static void close_gate(struct queues *queues, struct object *event)
 {
     if (queues->closed_slots == UINT64_MAX)

@@ -62,5 +62,7 @@ const struct pending *queues_next_pending(const struct queues *queues,
 /* A user event that this call cannot finish without, or NULL. */
 const struct gate *queues_gate_of(const struct queues *queues, const struct objects *objects,
                                   const struct call *call, const struct roles *roles);
+/* The same for an event, which may be NULL. */
+const struct gate *queues_gate_of_event(const struct queues *queues, const struct object *event);
 
 #endif

@@ -41,6 +41,11 @@ static inline bool state_is_injected(const struct state *state, const struct cal
     return word_map_get(&state->injected_by_thread, call->thread) == call->index;
 }
 
+static inline bool state_was_exiting(const struct state *state, uint64_t time_ns)
+{
+    return state->is_exiting && state->exit_ns <= time_ns;
+}
+
 /* The value of a recorded environment variable, or NULL. */
 const char *state_setting(const struct state *state, const char *name);
 /* The platform that a call goes to, or NULL. */

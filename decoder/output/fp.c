@@ -80,6 +80,13 @@ unsigned fp_raised(enum trace_arch arch, uint64_t state)
     return arch == ARCH_AARCH64 ? from_arm_order(high_half(state)) : 0;
 }
 
+unsigned fp_deferred(enum trace_arch arch, uint64_t state)
+{
+    return arch == ARCH_X86_64 || arch == ARCH_I386
+               ? (unsigned)(state >> 48 & ~(state >> 32) & 0x3f)
+               : 0;
+}
+
 void write_fp_exceptions(struct writer *out, unsigned exceptions)
 {
     static const char *const names[] = {"invalid",  "denormal",  "zero-divide",

@@ -24,6 +24,8 @@ uint64_t fp_control_bits(enum trace_arch arch, uint64_t state);
 /* Sets of fp_exception. On x86, of the SSE and x87 units together. */
 unsigned fp_unmasked(enum trace_arch arch, uint64_t state);
 unsigned fp_raised(enum trace_arch arch, uint64_t state);
+/* Raised and unmasked in the x87 unit, which traps only at its next instruction. */
+unsigned fp_deferred(enum trace_arch arch, uint64_t state);
 
 /* "invalid, zero-divide, overflow", or "none" */
 void write_fp_exceptions(struct writer *out, unsigned exceptions);

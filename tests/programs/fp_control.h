@@ -29,4 +29,15 @@ static inline void fp_control_set(struct fp_control control)
 #endif
 }
 
+/* Where it is unmasked, the next x87 instruction traps. */
+static inline void fp_defer_zero_divide(void)
+{
+#if defined(__x86_64__) || defined(__i386__)
+    uint16_t environment[14];
+    __asm__ volatile("fnstenv %0" : "=m"(environment));
+    environment[2] |= 1 << 2;
+    __asm__ volatile("fldenv %0" : : "m"(environment));
+#endif
+}
+
 #endif

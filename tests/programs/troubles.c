@@ -302,6 +302,88 @@ static void wide_argument(char **arguments)
     clSetKernelArg(kernel_named("fill"), 1, sizeof(cl_long), &(cl_long){1});
 }
 
+static void launch_after_wide_argument(char **arguments)
+{
+    cl_kernel kernel = kernel_named("fill");
+    clSetKernelArg(kernel, 1, sizeof(cl_long), &(cl_long){1});
+    exit(launch(kernel) != CL_SUCCESS);
+}
+
+static void read_after_failed_launch(char **arguments)
+{
+    clEnqueueNDRangeKernel(queue, fill_with(1), 1, NULL, &(size_t){100}, &(size_t){64}, 0, NULL,
+                           NULL);
+    clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, 4, map(), 0, NULL, NULL);
+    exit(1);
+}
+
+static void launch_without_buffer(char **arguments)
+{
+    buffer = clCreateBuffer(context, 0, SIZE_MAX, NULL, NULL);
+    launch(fill_with(1));
+    clFinish(queue);
+}
+
+static void launch_on_host_memory(char **arguments)
+{
+    cl_kernel kernel = fill_with(1);
+    void *host = map();
+    clSetKernelArg(kernel, 0, sizeof host, &host);
+    take_away(host, SIZE);
+    launch(kernel);
+    clFinish(queue);
+}
+
+static void answer_into_nothing(char **arguments)
+{
+    void *host = map();
+    take_away(host, SIZE);
+    clGetDeviceInfo(device, CL_DEVICE_NAME, 1024, host, NULL);
+}
+
+static void ask_for_vendors_query(char **arguments)
+{
+    enum { DEVICE_PAGE_SIZE_QCOM = 0x40a1 };
+    clGetDeviceInfo(device, DEVICE_PAGE_SIZE_QCOM, 1, &(char){0}, NULL);
+}
+
+static void poll_gated_event(char **arguments)
+{
+    cl_event done;
+    hold_queue();
+    clEnqueueMarkerWithWaitList(queue, 0, NULL, &done);
+    for (int i = 0; i < 20; i++)
+        ask_status(done, 0, NULL);
+    raise(SIGTERM);
+}
+
+static void interrupted_kernel(char **arguments)
+{
+    launch(kernel_named("spin"));
+    alarm(2);
+    clFinish(queue);
+}
+
+static void stopped_while_busy(char **arguments)
+{
+    launch(kernel_named("spin"));
+    sleep(6);
+    setitimer(ITIMER_REAL, &(struct itimerval){.it_value.tv_usec = 20000}, NULL);
+    clFinish(queue);
+}
+
+static void CL_CALLBACK leave(cl_program program, void *unused)
+{
+    exit(4);
+}
+
+static void exit_in_callback(char **arguments)
+{
+    const char *source = kernels;
+    clBuildProgram(clCreateProgramWithSource(context, 1, &source, NULL, NULL), 1, &device, NULL,
+                   leave, NULL);
+}
+
 static void failed_calls(char **arguments)
 {
     cl_kernel kernel = kernel_named("fill");
@@ -357,6 +439,16 @@ int main(int argc, char **argv)
         {"handled-fault", handled_fault},
         {"release-at-exit", release_at_exit},
         {"wide-argument", wide_argument},
+        {"launch-after-wide-argument", launch_after_wide_argument},
+        {"read-after-failed-launch", read_after_failed_launch},
+        {"launch-without-buffer", launch_without_buffer},
+        {"launch-on-host-memory", launch_on_host_memory},
+        {"answer-into-nothing", answer_into_nothing},
+        {"ask-for-vendors-query", ask_for_vendors_query},
+        {"poll-gated-event", poll_gated_event},
+        {"interrupted-kernel", interrupted_kernel},
+        {"stopped-while-busy", stopped_while_busy},
+        {"exit-in-callback", exit_in_callback},
         {"failed-calls", failed_calls},
         {"build", build_and_launch},
         {"load-library", load_library},

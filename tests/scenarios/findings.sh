@@ -93,6 +93,35 @@ test_a_kernel_that_outlasts_the_timeout_is_an_endless_wait() {
     expect_findings a.cltrace 'error endless-wait' 'clFinish|"spin"' unfinished-call
 }
 
+test_a_signal_blames_a_kernel_only_after_a_long_wait() {
+    use_drivers pocl
+    expect_status 142 cltrace run -q -o a.cltrace -- troubles interrupted-kernel
+    expect_findings a.cltrace 'error endless-wait' '"spin"|had been open for' unfinished-call
+    expect_status 142 cltrace run -q -o a.cltrace -- troubles stopped-while-busy
+    expect_findings a.cltrace 'error unfinished-call' 'only just begun' endless-wait
+}
+
+test_a_driver_that_hangs_as_it_loads_is_named() {
+    use_drivers mock
+    MOCK_FAULT=load-hang capture cltrace run -q -o a.cltrace --timeout 2 -- divides
+    expect_findings a.cltrace 'error unfinished-call' 'libmock.so|cltrace doctor' ''
+}
+
+test_a_missing_device_is_blamed_for_the_calls_that_needed_it() {
+    use_drivers pocl
+    cc -o careless -xc - -lOpenCL <<<'#define CL_TARGET_OPENCL_VERSION 120
+        #include <CL/cl.h>
+        int main(void) {
+            cl_platform_id platform;
+            cl_device_id device = NULL;
+            clGetPlatformIDs(1, &platform, NULL);
+            clGetDeviceIDs(platform, CL_DEVICE_TYPE_ACCELERATOR, 1, &device, NULL);
+            return !clCreateContext(NULL, 1, &device, NULL, NULL, NULL);
+        }'
+    expect_status 1 traced a.cltrace ./careless
+    expect_findings a.cltrace 'error api-error' CL_DEVICE_NOT_FOUND ''
+}
+
 test_a_function_that_the_loader_lacks_is_named_with_the_loader() {
     cc -o newer -xc - -L"$BIN" -Wl,--no-as-needed -lvendor -Wl,-rpath,"$BIN" \
         -Wl,-z,lazy,--warn-unresolved-symbols -shared -fPIC 2>/dev/null \

@@ -1,9 +1,14 @@
 /* api-error: a call failed, and no other rule has said why. */
 #include "decoder/diagnose/likely_argument.h"
 
-/* The latest failure to create an object of each kind, which a later NULL may come from. */
-struct failed_creations {
+/* Failures that later ones may follow from. */
+struct failures {
+    /* The latest failure to create an object of each kind, which a later NULL may come from. */
     struct group *by_kind[KIND_COUNT];
+    bool has_device; /* without one, a failed clGetDeviceIDs is to blame for any bad device */
+    /* The latest clSetKernelArg that failed. */
+    struct group *argument;
+    struct handle arguments_kernel;
 };
 
 /* These failures are answers: programs list devices and try queries to see what there is. */
@@ -20,8 +25,8 @@ static bool is_probe(struct diagnosis *diagnosis, const struct call *call)
            (status == STATUS_CL_INVALID_VALUE || status == STATUS_CL_INVALID_OPERATION);
 }
 
-static struct group *earlier_failure(struct diagnosis *diagnosis,
-                                     const struct failed_creations *failed, const struct call *call)
+static struct group *earlier_failure(struct diagnosis *diagnosis, const struct failures *failed,
+                                     const struct call *call)
 {
     for (unsigned i = 0; i < call->function->param_count; i++) {
         const struct api_param *param = &call->function->params[i];
@@ -29,6 +34,12 @@ static struct group *earlier_failure(struct diagnosis *diagnosis,
             failed->by_kind[param->group])
             return failed->by_kind[param->group];
     }
+    if (call->status == STATUS_CL_INVALID_DEVICE)
+        return failed->by_kind[KIND_device];
+    unsigned kernel = param_named(call->function, "kernel");
+    if (call->status == STATUS_CL_INVALID_KERNEL_ARGS && kernel != API_NO_PARAM &&
+        same_handle(call->args[kernel].handle, failed->arguments_kernel))
+        return failed->argument;
     const struct object *program =
         object_passed(&diagnosis->state.objects, call->args, KIND_program);
     if (program && program->program.failed_build &&
@@ -52,8 +63,8 @@ static void report_consequence(struct diagnosis *diagnosis, struct group *group,
     cause->finding->severity = SEVERITY_ERROR;
 }
 
-static void report(struct diagnosis *diagnosis, const struct failed_creations *failed,
-                   struct group *group, const struct call *call)
+static void report(struct diagnosis *diagnosis, const struct failures *failed, struct group *group,
+                   const struct call *call)
 {
     bool is_injected = state_is_injected(&diagnosis->state, call);
     struct likely_cause likely =
@@ -76,12 +87,17 @@ static void report(struct diagnosis *diagnosis, const struct failed_creations *f
 
 static void on_call(struct diagnosis *diagnosis, void *memory, const struct call *call)
 {
-    struct failed_creations *failed = memory;
+    struct failures *failed = memory;
     if (call->outcome == CALL_UNFINISHED && !diagnosis->failure_before_crash)
         diagnosis->failure_before_crash = earlier_failure(diagnosis, failed, call);
-    if (!call_failed(call))
-        return;
     const struct api_function *function = call->function;
+    if (!call_failed(call)) {
+        if (function->id == FN_clGetDeviceIDs || function->id == FN_clCreateContextFromType) {
+            failed->has_device = true;
+            failed->by_kind[KIND_device] = NULL;
+        }
+        return;
+    }
     if (!is_explained(diagnosis, call)) {
         /* One finding covers all that a function could not answer, wherever it was asked. */
         uint64_t place = is_probe(diagnosis, call) ? 0 : call->site;
@@ -93,7 +109,12 @@ static void on_call(struct diagnosis *diagnosis, void *memory, const struct call
     }
     if (function->result.type == TYPE_CREATED && function->result.group < KIND_COUNT)
         failed->by_kind[function->result.group] = diagnosis->explanation;
+    if (function->id == FN_clGetDeviceIDs && !failed->has_device)
+        failed->by_kind[KIND_device] = diagnosis->explanation;
+    if (function->id == FN_clSetKernelArg) {
+        failed->argument = diagnosis->explanation;
+        failed->arguments_kernel = call->args[ARG_clSetKernelArg_kernel].handle;
+    }
 }
 
-const struct rule api_error_rule = {.memory_size = sizeof(struct failed_creations),
-                                    .call = on_call};
+const struct rule api_error_rule = {.memory_size = sizeof(struct failures), .call = on_call};

@@ -3,11 +3,11 @@
 #include "decoder/diagnose/culprit.h"
 #include "decoder/diagnose/likely_argument.h"
 
-enum { BUFFERS_SHOWN = 8, PAGE_SIZE_AT_LEAST = 4096 };
+enum { BUFFERS_SHOWN = 8, PAGE_SIZE_AT_LEAST = 4096, NEAR_NULL = 1 << 30 };
 
 struct crash {
     const struct fault *fault;
-    const struct call *call; /* NULL on a driver's thread */
+    const struct call *call; /* NULL on a driver's thread, and in its exit handlers */
     struct culprit culprit;
     const char *place;
     bool has_address;
@@ -106,7 +106,7 @@ static bool could_be_in_kernel(struct diagnosis *diagnosis, const struct crash *
     if (is_in_compiler(crash))
         return false;
     if (!crash->call)
-        return true;
+        return crash->fault->driver_thread;
     /* Some drivers run kernels on the thread that launches them or waits for them. */
     const struct roles *roles = roles_of(diagnosis->state.roles, crash->call);
     bool runs_commands = call_blocks(crash->call, roles) ||
@@ -153,6 +153,31 @@ static const char *kernels_mistake(const struct fault *fault)
     return "went outside its memory";
 }
 
+/* NULL is a valid buffer argument, so it is suspect only for a fault near address 0. */
+static bool blame_buffer_argument(struct diagnosis *diagnosis, struct finding *finding,
+                                  const struct crash *crash, const struct pending *launch)
+{
+    bool is_near_null = crash->has_address && crash->address < NEAR_NULL;
+    const struct kernel_arg *arg;
+    const char *argument = words_bufferless_argument(diagnosis, launch, is_near_null, &arg);
+    if (!argument)
+        return false;
+    finding_extend(finding, " Its %s is %s.", argument, arg->is_null ? "NULL" : "no buffer");
+    finding_add_call(finding, arg->set.index);
+    finding_evidence(finding, "Set by %s", words_mark_and_site(diagnosis, arg->set));
+    finding_fix(finding, "Give clSetKernelArg the address of a cl_mem%s.",
+                arg->is_null ? " that was created successfully"
+                             : ": not the cl_mem itself, nor a pointer to host memory");
+    for (size_t i = 0; arg->is_null && i < diagnosis->groups.count; i++) {
+        const struct group *group = diagnosis->groups.items[i];
+        const struct api_function *function = group->first.function;
+        if (group->is_cause && group->has_failed && group->first.index < arg->set.index &&
+            function->result.type == TYPE_CREATED && function->result.group == KIND_mem)
+            diagnosis->failure_before_crash = group;
+    }
+    return true;
+}
+
 static struct finding *kernel_fault(struct diagnosis *diagnosis, const struct crash *crash)
 {
     if (!could_be_in_kernel(diagnosis, crash))
@@ -172,11 +197,14 @@ static struct finding *kernel_fault(struct diagnosis *diagnosis, const struct cr
         return NULL;
     struct finding *finding =
         REPORT(diagnosis, kernel_fault, SEVERITY_ERROR,
-               "The process faulted while %s, launched by %s, was pending. Most likely %s %s.",
-               words_kernel(diagnosis, suspect->kernel), words_mark(diagnosis, suspect->call),
-               count == 1 || is_named_in_fault(crash, suspect) ? "it" : "it or a later kernel",
-               kernels_mistake(crash->fault));
+               "The process faulted while %s, launched by %s, was pending.",
+               words_kernel(diagnosis, suspect->kernel), words_mark(diagnosis, suspect->call));
     show_launch(diagnosis, finding, suspect);
+    if (blame_buffer_argument(diagnosis, finding, crash, suspect))
+        return finding;
+    finding_extend(finding, " Most likely %s %s.",
+                   count == 1 || is_named_in_fault(crash, suspect) ? "it" : "it or a later kernel",
+                   kernels_mistake(crash->fault));
     if (last != suspect && !is_named_in_fault(crash, suspect))
         show_launch(diagnosis, finding, last);
     finding_fix(finding, "Check the kernel's indices against the global size and the sizes of its "
@@ -187,11 +215,32 @@ static struct finding *kernel_fault(struct diagnosis *diagnosis, const struct cr
     return finding;
 }
 
+/* The output parameter whose memory holds the fault's address, or NULL. */
+static const struct api_param *faulting_output(const struct crash *crash, uint64_t *offset)
+{
+    const struct call *call = crash->call;
+    for (unsigned i = 0; call && crash->has_address && i < call->function->param_count; i++) {
+        const struct api_param *param = &call->function->params[i];
+        bool is_counted = param->form == FORM_QUERY || param->form == FORM_OUT_ARRAY;
+        if (!call->args[i].word || (!is_counted && param->form != FORM_OUT))
+            continue;
+        uint64_t size = param->form == FORM_QUERY
+                            ? 1
+                            : api_element_size(param->type, param->group, call->pointer_size);
+        *offset = crash->address - call->args[i].word;
+        if (*offset < size * (is_counted ? call->args[param->count].word : 1))
+            return param;
+    }
+    return NULL;
+}
+
 static void show_crash_fix(struct diagnosis *diagnosis, struct finding *finding,
                            const struct crash *crash)
 {
     const struct state *state = &diagnosis->state;
     const char *bad_pointer = crash->call ? words_bad_pointer(diagnosis, crash->call) : NULL;
+    uint64_t output_offset = 0;
+    const struct api_param *output = faulting_output(crash, &output_offset);
     struct host_range ranges[2] = {0};
     if (crash->call)
         host_ranges_of(crash->call, ranges);
@@ -200,9 +249,12 @@ static void show_crash_fix(struct diagnosis *diagnosis, struct finding *finding,
     else if (crash->has_address && host_range_holds(ranges[0], crash->address))
         finding_fix(finding, "Correct the call: its host memory ends after %" PRIu64 " bytes.",
                     crash->address - ranges[0].start);
-    else if (state->is_exiting && state->exit_ns < crash->fault->event.time_ns)
-        finding_fix(finding, "The process was exiting while the driver still worked. Call clFinish "
-                             "and release every object before the program ends.");
+    else if (output)
+        finding_fix(finding, "Correct the call: %s cannot be written at byte %" PRIu64 ".",
+                    output->name, output_offset);
+    else if (state_was_exiting(state, crash->fault->event.time_ns))
+        finding_fix(finding, "Call clFinish and release every object before the program ends. If "
+                             "it already does, report this to the driver's vendor.");
     else if (crash->culprit.is_loading ||
              (crash->call && crash->call->function->id == FN_clGetPlatformIDs))
         finding_fix(finding, "This driver cannot start, and takes every OpenCL program with it. "
@@ -266,7 +318,7 @@ static bool report(struct diagnosis *diagnosis, const struct fault *fault)
                           .has_address = !is_sent && (fault_is_signal(fault, "SIGSEGV") ||
                                                       fault_is_signal(fault, "SIGBUS")),
                           .address = fault_field(fault, FIELD_fault_address)->number};
-    culprit_find(&crash.culprit, diagnosis, fault->event.note, FIELD_fault_stack);
+    culprit_find(&crash.culprit, diagnosis, &fault->event, FIELD_fault_stack);
     /* Another process sent it, or the program's watchdog did. */
     if (is_sent && (strcmp(fault_field(fault, FIELD_fault_code)->text, "SI_USER") == 0 ||
                     culprit_is_program(diagnosis, &crash.culprit, crash.call)))
@@ -296,7 +348,7 @@ static void conclude(struct diagnosis *diagnosis, void *memory)
     bool has_caught = false;
     for (size_t i = 0; i < faults->all.count; i++) {
         const struct fault *fault = faults->all.items[i];
-        bool is_crash = fault_is_in_driver(fault) && !fault_is_fp_trap(fault);
+        bool is_crash = fault_is_drivers(diagnosis, fault) && !fault_is_fp_trap(fault);
         if (fault->fate == FAULT_CAUGHT && is_crash && !has_caught)
             has_caught = report(diagnosis, fault);
         if (fault->fate != FAULT_FATAL)

@@ -1,8 +1,15 @@
 /* fp-state-changed and fp-trap-risk: what a call that returned did to its caller's FP state. */
-#include "decoder/diagnose/words.h"
+#include "decoder/diagnose/culprit.h"
 #include "decoder/output/fp.h"
 
-static void check_control(struct diagnosis *diagnosis, const struct call *call)
+/* The latest change that unmasked exceptions, which a trap in the program's code may come from. */
+struct unmasking {
+    const struct group *group;
+    unsigned exceptions;
+};
+
+static void check_control(struct diagnosis *diagnosis, struct unmasking *unmasking,
+                          const struct call *call)
 {
     enum trace_arch arch = diagnosis->arch;
     uint64_t after = fp_control_bits(arch, call->fp_after);
@@ -12,6 +19,9 @@ static void check_control(struct diagnosis *diagnosis, const struct call *call)
         group_start(diagnosis, FINDING_fp_state_changed, call, call->function->id, after);
     if (!group)
         return;
+    unsigned unmasked = fp_unmasked(arch, call->fp_after) & ~fp_unmasked(arch, call->fp_before);
+    if (unmasked)
+        *unmasking = (struct unmasking){group, unmasked};
     struct finding *finding = group->finding =
         REPORT(diagnosis, fp_state_changed, SEVERITY_WARNING,
                "%s changed the caller's floating-point mode to: %s. The program's own arithmetic "
@@ -50,11 +60,27 @@ static void check_flags(struct diagnosis *diagnosis, const struct call *call)
 
 static void on_call(struct diagnosis *diagnosis, void *memory, const struct call *call)
 {
-    (void)memory;
     if (call->fp_before != call->fp_after && call->outcome == CALL_RETURNED) {
-        check_control(diagnosis, call);
+        check_control(diagnosis, memory, call);
         check_flags(diagnosis, call);
     }
 }
 
-const struct rule fp_state_rule = {.call = on_call};
+static void conclude(struct diagnosis *diagnosis, void *memory)
+{
+    const struct unmasking *unmasking = memory;
+    const struct fault *trap = unmasking->group ? programs_last_trap(diagnosis) : NULL;
+    if (!trap || trap->event.thread != unmasking->group->first.thread ||
+        !(fp_raised(diagnosis->arch, fault_field(trap, FIELD_fault_fp)->number) &
+          unmasking->exceptions))
+        return;
+    struct finding *finding = unmasking->group->finding;
+    struct culprit culprit;
+    culprit_find(&culprit, diagnosis, &trap->event, FIELD_fault_stack);
+    finding_extend(finding, " It then trapped, which ended the run.");
+    show_fault(diagnosis, finding, trap, &culprit);
+    blame_for_end(diagnosis, finding);
+}
+
+const struct rule fp_state_rule = {
+    .memory_size = sizeof(struct unmasking), .call = on_call, .conclude = conclude};

@@ -1,4 +1,4 @@
-/* fp-trap: an unmasked floating-point exception fired in a driver. */
+/* fp-trap: an unmasked floating-point exception fired in a driver, or was left waiting by one. */
 #include <strings.h>
 
 #include "decoder/diagnose/culprit.h"
@@ -77,15 +77,24 @@ static void show_fix(struct diagnosis *diagnosis, struct finding *finding, enum 
     finding_fix(finding, "To try this with no rebuild, use 'cltrace run --mask-fp'.");
 }
 
+static uint64_t state_given_to_driver(const struct fault *fault)
+{
+    if (fault->driver_thread)
+        return fault->driver_thread->fp;
+    return fault->event.call ? fault->event.call->fp_before
+                             : fault_field(fault, FIELD_fault_fp)->number;
+}
+
 static void show_states(struct diagnosis *diagnosis, struct finding *finding,
                         const struct fault *fault)
 {
     enum trace_arch arch = diagnosis->arch;
-    const struct call *call = fault->event.call;
     const struct driver_thread *thread = fault->driver_thread;
-    uint64_t fp = thread ? thread->fp : call->fp_before;
+    uint64_t fp = state_given_to_driver(fault);
     finding_evidence(finding, "%s %s: %s.",
-                     thread ? "The thread inherited" : "The program made the call with",
+                     thread              ? "The thread inherited"
+                     : fault->event.call ? "The program made the call with"
+                                         : "The program's thread had",
                      WORDS(diagnosis, write_fp_registers, arch, fp),
                      WORDS(diagnosis, write_fp_control, arch, fp));
     if (!thread)
@@ -95,12 +104,12 @@ static void show_states(struct diagnosis *diagnosis, struct finding *finding,
                      words_mark(diagnosis, thread->started_in));
 }
 
-static struct finding *report(struct diagnosis *diagnosis, const struct fault *fault)
+static struct finding *report(struct diagnosis *diagnosis, const struct fault *fault, uint64_t site)
 {
     struct culprit culprit;
-    culprit_find(&culprit, diagnosis, fault->event.note, FIELD_fault_stack);
+    culprit_find(&culprit, diagnosis, &fault->event, FIELD_fault_stack);
     const struct driver_thread *thread = fault->driver_thread;
-    uint64_t fp = thread ? thread->fp : fault->event.call->fp_before;
+    uint64_t fp = state_given_to_driver(fault);
     struct finding *finding =
         REPORT(diagnosis, fp_trap, SEVERITY_WARNING,
                "A floating-point exception trapped in %s, %s. Drivers expect these exceptions to "
@@ -113,6 +122,8 @@ static struct finding *report(struct diagnosis *diagnosis, const struct fault *f
     else if (fault->fate == FAULT_CAUGHT)
         finding_evidence(finding, "The program caught it, which left the driver halfway through "
                                   "the call, perhaps holding locks.");
+    else if (fault->in_handler)
+        finding_evidence(finding, "The thread never left the signal handler.");
     else
         finding_evidence(finding, "A signal handler let the thread go on.");
 
@@ -124,32 +135,82 @@ static struct finding *report(struct diagnosis *diagnosis, const struct fault *f
                              "them. Report that to its authors, with this trace.");
         return finding;
     }
-    uint64_t site = thread ? thread->started_in.site : fault->event.call->site;
+    if (thread)
+        site = thread->started_in.site;
+    else if (fault->event.call)
+        site = fault->event.call->site;
+    else
+        finding_fix(finding,
+                    "The driver's own cleanup runs at exit, so keep them masked to the end.");
     show_fix(diagnosis, finding, language_of(diagnosis, fault, &culprit.stack, site));
     return finding;
 }
 
-static bool is_drivers_trap(const struct fault *fault)
+static bool is_drivers_trap(struct diagnosis *diagnosis, const struct fault *fault)
 {
-    return fault_is_fp_trap(fault) && (fault_is_in_driver(fault) || fault->driver_thread);
+    return fault_is_fp_trap(fault) && (fault->driver_thread || fault_is_drivers(diagnosis, fault));
+}
+
+struct history {
+    uint64_t last_site;
+    struct call_mark deferring; /* the latest call to leave an x87 exception waiting */
+    uint64_t state_left;
+};
+
+static void on_call(struct diagnosis *diagnosis, void *memory, const struct call *call)
+{
+    struct history *history = memory;
+    history->last_site = call->site;
+    if (call->fp_before != call->fp_after && call->outcome == CALL_RETURNED &&
+        fp_deferred(diagnosis->arch, call->fp_after) &&
+        !fp_deferred(diagnosis->arch, call->fp_before)) {
+        history->deferring = mark_of(call);
+        history->state_left = call->fp_after;
+    }
+}
+
+static void report_deferred(struct diagnosis *diagnosis, const struct history *history)
+{
+    enum trace_arch arch = diagnosis->arch;
+    unsigned left = fp_deferred(arch, history->state_left);
+    const struct fault *trap = left ? programs_last_trap(diagnosis) : NULL;
+    if (!trap || trap->event.thread != history->deferring.thread ||
+        !(left & fp_deferred(arch, fault_field(trap, FIELD_fault_fp)->number)))
+        return;
+    struct culprit culprit;
+    culprit_find(&culprit, diagnosis, &trap->event, FIELD_fault_stack);
+    struct finding *finding = REPORT(
+        diagnosis, fp_trap, SEVERITY_ERROR,
+        "%s returned with an unmasked x87 exception (%s) waiting, which trapped at the "
+        "program's next x87 instruction.",
+        words_mark(diagnosis, history->deferring), WORDS(diagnosis, write_fp_exceptions, left));
+    finding_add_call(finding, history->deferring.index);
+    finding_evidence(finding, "It returned with %s",
+                     WORDS(diagnosis, write_fp_state, arch, history->state_left));
+    show_fault(diagnosis, finding, trap, &culprit);
+    blame_for_end(diagnosis, finding);
+    show_fix(diagnosis, finding,
+             language_of(diagnosis, trap, &culprit.stack, history->deferring.site));
 }
 
 /* Every trap has the same cause, so one finding tells of the first among the worst. */
 static void conclude(struct diagnosis *diagnosis, void *memory)
 {
-    (void)memory;
+    const struct history *history = memory;
     const struct faults *faults = &diagnosis->state.faults;
     const struct fault *worst = NULL;
     for (size_t i = 0; i < faults->all.count; i++)
-        if (is_drivers_trap(faults->all.items[i]) &&
+        if (is_drivers_trap(diagnosis, faults->all.items[i]) &&
             (!worst || faults->all.items[i]->fate > worst->fate))
             worst = faults->all.items[i];
-    if (!worst)
+    if (!worst) {
+        report_deferred(diagnosis, history);
         return;
-    struct finding *finding = report(diagnosis, worst);
+    }
+    struct finding *finding = report(diagnosis, worst, history->last_site);
     for (size_t i = 0; i < faults->all.count; i++) {
         const struct fault *fault = faults->all.items[i];
-        if (fault == worst || !is_drivers_trap(fault))
+        if (fault == worst || !is_drivers_trap(diagnosis, fault))
             continue;
         finding->count++;
         if (fault->event.call && !call_is_callback(fault->event.call))
@@ -159,4 +220,5 @@ static void conclude(struct diagnosis *diagnosis, void *memory)
         finding_evidence(finding, "There were %" PRIu64 " traps in all.", finding->count);
 }
 
-const struct rule fp_trap_rule = {.conclude = conclude};
+const struct rule fp_trap_rule = {
+    .memory_size = sizeof(struct history), .call = on_call, .conclude = conclude};

@@ -5,6 +5,7 @@
 struct progress {
     uint64_t last_work;    /* a command or build that succeeded */
     uint64_t last_success; /* any call but a release */
+    uint64_t last_launch;
 };
 
 static void on_call(struct diagnosis *diagnosis, void *memory, const struct call *call)
@@ -16,6 +17,16 @@ static void on_call(struct diagnosis *diagnosis, void *memory, const struct call
     progress->last_success = call->index;
     if (call->function->traits & (ENQUEUES | BUILDS))
         progress->last_work = call->index;
+    if (call->function->id == FN_clEnqueueNDRangeKernel)
+        progress->last_launch = call->index;
+}
+
+/* A transfer after a launch that failed only fetches wrong results. */
+static uint64_t went_on_until(const struct progress *progress, const struct group *group)
+{
+    if (group->first.function->id == FN_clEnqueueNDRangeKernel)
+        return progress->last_launch;
+    return group->is_probe ? progress->last_success : progress->last_work;
 }
 
 static bool program_failed(const struct state *state)
@@ -39,8 +50,8 @@ static const struct group *last_failure(const struct diagnosis *diagnosis,
     const struct group *last = NULL;
     for (size_t i = 0; i < diagnosis->groups.count; i++) {
         const struct group *group = diagnosis->groups.items[i];
-        uint64_t went_on_until = group->is_probe ? progress->last_success : progress->last_work;
-        if (group->is_cause && group->has_failed && group->last_index > went_on_until &&
+        if (group->is_cause && group->has_failed &&
+            group->last_index > went_on_until(progress, group) &&
             (!last || is_likelier(group, last)))
             last = group;
     }

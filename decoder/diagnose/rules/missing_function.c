@@ -73,7 +73,7 @@ static void conclude(struct diagnosis *diagnosis, void *memory)
                installation->loaders.items[0]->path);
     blame_for_end(diagnosis, finding);
     struct culprit culprit;
-    culprit_find(&culprit, diagnosis, fault->event.note, FIELD_fault_stack);
+    culprit_find(&culprit, diagnosis, &fault->event, FIELD_fault_stack);
     show_fault(diagnosis, finding, fault, &culprit);
     finding_fix(finding, "%s", newer_loader);
     finding_fix(finding, "Check each result of dlsym or GetProcAddress. Extensions come from "

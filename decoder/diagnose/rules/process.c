@@ -67,8 +67,7 @@ const struct rule fork_after_init_rule = {.memory_size = sizeof(struct fork_memo
 static void on_late_call(struct diagnosis *diagnosis, void *memory, const struct call *call)
 {
     (void)memory;
-    const struct state *state = &diagnosis->state;
-    if (!state->is_exiting || call->start_ns < state->exit_ns || call->parent)
+    if (!state_was_exiting(&diagnosis->state, call->start_ns) || call->parent)
         return;
     bool is_cause = call->outcome != CALL_RETURNED;
     if (is_cause && is_explained(diagnosis, call))

@@ -5,6 +5,8 @@
 #include "decoder/diagnose/words.h"
 #include "decoder/model/source.h"
 
+enum { FIRST_EXTENSION_QUERY = 0x2000 };
+
 /* Call sites that have asked for 8-byte answers rightly. One that also asks for a shorter one is a
  * helper for many queries, and such helpers clear their variable first. */
 struct helpers {
@@ -58,14 +60,19 @@ static void check_query(struct diagnosis *diagnosis, struct helpers *helpers,
     bool is_narrow = room < size && (!call_failed(call) || call->status == STATUS_CL_INVALID_VALUE);
     if (size > sizeof(uint64_t) || (!is_narrow && !is_wider_integer(call, answer, size)))
         return;
+    /* The driver may well not know a vendor's query at all, and answers that in the same way. */
+    if (call_failed(call) && query >= FIRST_EXTENSION_QUERY)
+        return;
     bool is_helper = !is_narrow && *helper_slot(helpers, call->site) == call->site;
     struct group *group = (call_failed(call) ? group_start_cause : group_start)(
         diagnosis, FINDING_size_mismatch, call, call->site, is_helper ? 0 : query);
     if (!group)
         return;
-    enum severity if_wide = is_helper ? SEVERITY_NOTE : SEVERITY_WARNING;
+    enum severity severity = is_helper ? SEVERITY_NOTE : SEVERITY_WARNING;
+    if (is_narrow && !call_failed(call))
+        severity = SEVERITY_ERROR;
     struct finding *finding = group->finding = REPORT(
-        diagnosis, size_mismatch, is_narrow ? SEVERITY_ERROR : if_wide,
+        diagnosis, size_mismatch, severity,
         "%s reads %s, which has %zu bytes, into %" PRIu64 ". %s", words_call(diagnosis, call),
         words_argument(diagnosis, call, answer->selector), size, room,
         is_narrow ? "The variable does not get the answer."
@@ -89,7 +96,7 @@ static void check_kernel_argument(struct diagnosis *diagnosis, const struct call
     source_kernel_parameter(source, kernel ? kernel->kernel->name : NULL, index, &declaration);
     size_t size = declaration ? source_parameter_size(declaration, call->pointer_size) : 0;
     struct finding *finding = group->finding =
-        REPORT(diagnosis, size_mismatch, SEVERITY_ERROR,
+        REPORT(diagnosis, size_mismatch, SEVERITY_WARNING,
                "%s failed with CL_INVALID_ARG_SIZE: argument %" PRIu64
                " of %s does not have %" PRIu64 " bytes.",
                words_call(diagnosis, call), index,

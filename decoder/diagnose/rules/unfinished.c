@@ -2,8 +2,32 @@
  * the rest unfinished-call. */
 #include "decoder/diagnose/culprit.h"
 #include "decoder/output/ending_text.h"
+#include "decoder/output/units.h"
 
-enum { COMMANDS_SHOWN = 3 };
+enum { COMMANDS_SHOWN = 3, MANY_POLLS = 10, LONG_WAIT_NS = 1000000000 };
+
+/* 0 where the trace does not say when the process ended. */
+static uint64_t time_inside(const struct ending *ending, const struct call *call)
+{
+    return ending->run_end_ns > call->start_ns ? ending->run_end_ns - call->start_ns : 0;
+}
+
+/* A busy program is inside some call whenever it is stopped. */
+static bool was_just_entered(const struct ending *ending, const struct call *call)
+{
+    uint64_t time = time_inside(ending, call);
+    return time && time < LONG_WAIT_NS && time < call->start_ns / 10;
+}
+
+/* By the user, a watchdog or a batch system. */
+static bool was_stopped(const struct ending *ending)
+{
+    static const char *const signals[] = {"SIGINT", "SIGTERM", "SIGALRM", "SIGXCPU"};
+    for (size_t i = 0; ending->how == ENDED_BY_SIGNAL && i < COUNT_OF(signals); i++)
+        if (strcmp(ending->signal, signals[i]) == 0)
+            return true;
+    return ending->how == ENDED_BY_TIMEOUT;
+}
 
 static void conclude_exit(struct diagnosis *diagnosis, void *memory)
 {
@@ -15,7 +39,7 @@ static void conclude_exit(struct diagnosis *diagnosis, void *memory)
                    : !faults_driver_thread(&diagnosis->state.faults, exit->thread))
         return;
     struct culprit culprit;
-    culprit_find(&culprit, diagnosis, exit->note, FIELD_exit_stack);
+    culprit_find(&culprit, diagnosis, exit, FIELD_exit_stack);
     if (culprit_is_program(diagnosis, &culprit, exit->call))
         return;
     struct finding *finding = REPORT(
@@ -38,15 +62,15 @@ static void conclude_exit(struct diagnosis *diagnosis, void *memory)
 
 const struct rule driver_exit_rule = {.conclude = conclude_exit};
 
-static struct finding *report_gate(struct diagnosis *diagnosis, const struct call *call,
+static struct finding *report_gate(struct diagnosis *diagnosis, struct call_mark waiter,
                                    const struct gate *gate)
 {
     const char *event = words_handle(diagnosis, gate->event);
     struct finding *finding =
         REPORT(diagnosis, endless_wait, SEVERITY_ERROR,
                "%s waits for %s, which %s made and clSetUserEventStatus never completed.",
-               words_call(diagnosis, call), event, words_mark(diagnosis, gate->created));
-    finding_add_call(finding, call->index);
+               words_mark(diagnosis, waiter), event, words_mark(diagnosis, gate->created));
+    finding_add_call(finding, waiter.index);
     finding_add_call(finding, gate->created.index);
     finding_evidence(finding, "Created by %s", words_mark_and_site(diagnosis, gate->created));
     if (gate->first_waiter.function)
@@ -94,7 +118,7 @@ static struct finding *report_endless_kernel(struct diagnosis *diagnosis, const 
         return NULL;
     struct finding *finding =
         REPORT(diagnosis, endless_wait, SEVERITY_ERROR,
-               "%s was still waiting for %s, launched by %s, when time ran out.",
+               "%s was still waiting for %s, launched by %s, when the process was stopped.",
                words_call(diagnosis, call), words_kernel(diagnosis, command->kernel),
                words_mark(diagnosis, command->call));
     show_pending(diagnosis, finding, call);
@@ -113,15 +137,19 @@ static struct finding *endless_wait(struct diagnosis *diagnosis, const struct ca
         return NULL;
     const struct gate *gate = queues_gate_of(&state->queues, &state->objects, call, roles);
     if (gate)
-        return report_gate(diagnosis, call, gate);
+        return report_gate(diagnosis, mark_of(call), gate);
     if (blocks && call->parent)
         return report_wait_in_callback(diagnosis, call);
-    return state->ending.how == ENDED_BY_TIMEOUT ? report_endless_kernel(diagnosis, call) : NULL;
+    bool is_stuck = was_stopped(&state->ending) && !was_just_entered(&state->ending, call);
+    return is_stuck ? report_endless_kernel(diagnosis, call) : NULL;
 }
 
-static const char *unfinished_fix(const struct ending *ending)
+static const char *unfinished_fix(const struct ending *ending, const struct call *call)
 {
     const char *signal = ending->signal ? ending->signal : "";
+    if (was_stopped(ending) && was_just_entered(ending, call))
+        return "This call had only just begun, so it did not hang. Allow more time, or look for a "
+               "loop in the program: 'cltrace summary' shows what it repeats.";
     if (ending->how == ENDED_UNKNOWN)
         return "The process was killed or hung. 'cltrace run' records which signal ended it, and "
                "its --timeout ends a hang.";
@@ -135,6 +163,18 @@ static const char *unfinished_fix(const struct ending *ending)
            "driver.";
 }
 
+/* Loaders start the drivers in the first call, one after another. */
+static void show_starting_driver(struct diagnosis *diagnosis, struct finding *finding,
+                                 const struct call *call)
+{
+    const struct installation *installation = &diagnosis->state.installation;
+    if (call->index != 1 || diagnosis->state.is_fork || !installation->drivers.count)
+        return;
+    finding_evidence(finding, "The last driver that the loader turned to is %s.",
+                     installation->drivers.items[installation->drivers.count - 1].name);
+    finding_fix(finding, "'cltrace doctor' starts each driver alone, and names one that hangs.");
+}
+
 static struct finding *unfinished_call(struct diagnosis *diagnosis, const struct call *call)
 {
     const struct ending *ending = &diagnosis->state.ending;
@@ -146,10 +186,11 @@ static struct finding *unfinished_call(struct diagnosis *diagnosis, const struct
                    : WORDS_FORMAT(diagnosis, ": %s", WORDS(diagnosis, write_ending, ending)));
     if (call_blocks(call, roles_of(diagnosis->state.roles, call)))
         show_pending(diagnosis, finding, call);
+    show_starting_driver(diagnosis, finding, call);
     finding_fix(finding, "%s",
                 ending->how == ENDED_BY_EXIT
                     ? "The program exited while the call ran. Let it return first."
-                    : unfinished_fix(ending));
+                    : unfinished_fix(ending, call));
     return finding;
 }
 
@@ -179,14 +220,52 @@ static struct finding *explain(struct diagnosis *diagnosis, const struct call *c
     return finding;
 }
 
+/* The latest calls, if all asked whether an event that a user event holds up had completed. */
+struct polling {
+    struct call_mark last;
+    struct gate gate;
+    uint64_t count;
+};
+
+static void on_call(struct diagnosis *diagnosis, void *memory, const struct call *call)
+{
+    struct polling *polling = memory;
+    struct state *state = &diagnosis->state;
+    if (call->function->id == FN_clFlush)
+        return;
+    const struct gate *gate =
+        call->function->id == FN_clGetEventInfo &&
+                call->args[ARG_clGetEventInfo_param_name].word == EVENT_COMMAND_EXECUTION_STATUS
+            ? queues_gate_of_event(&state->queues,
+                                   object_passed(&state->objects, call->args, KIND_event))
+            : NULL;
+    if (gate)
+        *polling = (struct polling){mark_of(call), *gate, polling->count + 1};
+    else
+        polling->count = 0;
+}
+
+static bool report_polling(struct diagnosis *diagnosis, const struct polling *polling)
+{
+    const struct ending *ending = &diagnosis->state.ending;
+    if (polling->count < MANY_POLLS || !(was_stopped(ending) || ending->how == ENDED_UNKNOWN))
+        return false;
+    struct finding *finding = report_gate(diagnosis, polling->last, &polling->gate);
+    finding_evidence(finding, "The program asked %" PRIu64 " times in a row, at %s", polling->count,
+                     words_site(diagnosis, polling->last.site));
+    blame_for_end(diagnosis, finding);
+    return true;
+}
+
 /* One finding: calls that hang beside a known cause are most likely held up by it. */
 static void conclude_unfinished(struct diagnosis *diagnosis, void *memory)
 {
-    (void)memory;
     const struct ending *ending = &diagnosis->state.ending;
     const struct fault *fault = programs_fault(&diagnosis->state.faults);
     /* An abort may be a watchdog's, so a known cause of a hang is still worth telling. */
     if (diagnosis->end_is_explained || (fault && !fault_field(fault, FIELD_fault_sent)->number))
+        return;
+    if (report_polling(diagnosis, memory))
         return;
     struct finding *finding = NULL;
     const struct call *latest = NULL;
@@ -206,11 +285,16 @@ static void conclude_unfinished(struct diagnosis *diagnosis, void *memory)
         finding_add_call(finding, latest->index);
         show_call_evidence(diagnosis, finding, latest);
     }
+    if (was_stopped(ending) && time_inside(ending, latest))
+        finding_evidence(finding, "%s had been open for %s.", words_call(diagnosis, latest),
+                         WORDS(diagnosis, write_duration, time_inside(ending, latest), 0));
     if (count > 1)
         finding_evidence(finding, "%zu calls were open in all.", count);
-    /* An exit from another thread is the program's choice, and a running program may go on. */
-    bool chose_to_exit =
-        ending->how == ENDED_BY_EXIT && !ending->exit.call && finding->kind != FINDING_endless_wait;
+    /* An exit from another thread or a callback is the program's choice, and a running program may
+     * go on. */
+    bool chose_to_exit = ending->how == ENDED_BY_EXIT &&
+                         (!ending->exit.call || call_is_callback(ending->exit.call)) &&
+                         finding->kind != FINDING_endless_wait;
     if (ending->how == ENDED_NOT_YET || ended_cleanly(diagnosis) || chose_to_exit) {
         finding->severity = SEVERITY_WARNING;
     } else {
@@ -219,4 +303,5 @@ static void conclude_unfinished(struct diagnosis *diagnosis, void *memory)
     }
 }
 
-const struct rule unfinished_rule = {.conclude = conclude_unfinished};
+const struct rule unfinished_rule = {
+    .memory_size = sizeof(struct polling), .call = on_call, .conclude = conclude_unfinished};
