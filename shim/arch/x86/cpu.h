@@ -6,6 +6,9 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+/* mingw's intrin.h, which the OpenCL headers include, declares a function of this name. */
+#undef __cpuid
+
 /* Only an invariant counter keeps its rate through frequency changes and sleep states. */
 static inline bool arch_has_ticks(void)
 {
