@@ -59,22 +59,23 @@ static bool is_usable(void)
 
 size_t unwind_from(const ucontext_t *context, uint64_t *frames, size_t capacity)
 {
+    union {
+        ucontext_t libc;
+        unw_context_t unwinder;
+    } start = {0};
     /* The kernel's context is shorter than the C library's type. */
-    unw_context_t start = {0};
-    memcpy(&start, context,
-           offsetof(ucontext_t, uc_mcontext) + sizeof context->uc_mcontext < sizeof start
-               ? offsetof(ucontext_t, uc_mcontext) + sizeof context->uc_mcontext
-               : sizeof start);
+    memcpy(&start, context, offsetof(ucontext_t, uc_mcontext) + sizeof context->uc_mcontext);
     size_t depth = 0;
     frames[depth++] = interrupted_pc(context);
     /* A call through a NULL or wild pointer has no frame of its own. */
     bool is_wild_call = !os_is_readable(interrupted_pc(context));
     if (is_wild_call) {
-        undo_call((ucontext_t *)&start, os_is_readable);
-        frames[depth++] = interrupted_pc((ucontext_t *)&start);
+        undo_call(&start.libc, os_is_readable);
+        frames[depth++] = interrupted_pc(&start.libc);
     }
     unw_cursor_t cursor;
-    if (!is_usable() || unwinder.init(&cursor, &start, is_wild_call ? 0 : UNW_INIT_SIGNAL_FRAME))
+    if (!is_usable() ||
+        unwinder.init(&cursor, &start.unwinder, is_wild_call ? 0 : UNW_INIT_SIGNAL_FRAME))
         return depth;
     unw_word_t pc;
     while (depth < capacity && unwinder.step(&cursor) > 0 &&
