@@ -112,7 +112,8 @@ static void older_signal_functions(char **names)
     for (; *names; names++) {
         __typeof__(signal) *set = (__typeof__(signal) *)dlsym(RTLD_DEFAULT, *names);
         REQUIRE(set(SIGBUS, report_mask) == SIG_DFL);
-        mark_often(1, MANY);
+        usleep(2000); /* the shim looks at the handlers once a millisecond */
+        mark(1);
         REQUIRE(set(SIGBUS, SIG_DFL) == report_mask);
     }
     raise(SIGBUS);

@@ -54,7 +54,7 @@ test_a_moved_installation_finds_its_own_library() {
 
 test_only_the_public_files_are_installed() {
     install_to prefix
-    expect_equal "$(find prefix -type f ! -name '*.md' -printf '%f\n' | sort | xargs)" \
+    expect_equal "$(find prefix -type f ! -path '*/doc/cltrace/*' -printf '%f\n' | sort | xargs)" \
         "_cltrace annotate.h cltrace cltrace cltrace.1 libcltrace.so"
 }
 
