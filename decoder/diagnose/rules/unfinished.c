@@ -23,7 +23,8 @@ static bool was_just_entered(const struct ending *ending, const struct call *cal
 static bool was_stopped(const struct ending *ending)
 {
     static const char *const signals[] = {"SIGINT", "SIGTERM", "SIGALRM", "SIGXCPU"};
-    for (size_t i = 0; ending->how == ENDED_BY_SIGNAL && i < COUNT_OF(signals); i++)
+    for (size_t i = 0; ending->how == ENDED_BY_SIGNAL && ending->signal && i < COUNT_OF(signals);
+         i++)
         if (strcmp(ending->signal, signals[i]) == 0)
             return true;
     return ending->how == ENDED_BY_TIMEOUT;
