@@ -60,6 +60,21 @@ build() {
     cmake --build "$1" --parallel "$JOBS" --target "${@:2}"
 }
 
+# in_background COMMAND...: one at a time. finish_background gives its output and its status.
+in_background() {
+    background_log=$(mktemp)
+    "$@" >"$background_log" 2>&1 &
+    background_job=$!
+}
+
+finish_background() {
+    local outcome=0
+    wait "$background_job" || outcome=$?
+    cat "$background_log"
+    rm "$background_log"
+    return "$outcome"
+}
+
 # help_if_asked ARGUMENT...
 help_if_asked() {
     if [[ ${1-} == -h || ${1-} == --help ]]; then
