@@ -8,7 +8,7 @@
 #include <stdint.h>
 #include <string.h>
 
-#include "cltrace/format.h"
+#include "cltrace/change.h"
 
 struct cursor {
     const uint8_t *at, *end;
@@ -39,9 +39,23 @@ static inline uint64_t take_varint(struct cursor *cursor)
     return 0;
 }
 
-static inline uint64_t take_delta(struct cursor *cursor)
+/* Gives the word that `word` changes to. */
+static inline __attribute__((always_inline)) uint64_t
+take_change(struct cursor *cursor, struct recent_words *recent, uint64_t word)
 {
-    return zigzag_decode(take_varint(cursor));
+    const uint8_t *start = cursor->at;
+    uint64_t code = take_varint(cursor);
+    word += zigzag_decode(code);
+    if (__builtin_expect(cursor->at - start <= 1, 1))
+        return word;
+    if (cursor->at[-1] == 0) {
+        cursor->failed |= !recent_reaches(recent, code);
+        word = recent_at(recent, code);
+    } else if (code < FAR_DELTA) {
+        return word;
+    }
+    recent_add(recent, word);
+    return word;
 }
 
 /* A cursor over the next `size` bytes; an empty one if there are fewer. */

@@ -20,8 +20,9 @@ void take_errcode(struct call *call, unsigned position);
 
 #define HOT static inline __attribute__((always_inline))
 
-HOT void take_delta_contents(struct cursor *cursor, uint64_t *remembered, struct storage *storage,
-                             struct arg *arg, uint64_t size)
+HOT void take_delta_contents(struct cursor *cursor, struct recent_words *recent,
+                             uint64_t *remembered, struct storage *storage, struct arg *arg,
+                             uint64_t size)
 {
     if (size > (uint64_t)CONTENT_DELTA_WORDS * WORD_SIZE) {
         cursor->failed = true;
@@ -30,7 +31,7 @@ HOT void take_delta_contents(struct cursor *cursor, uint64_t *remembered, struct
     /* Whole words are written, and then a NUL. */
     uint8_t *bytes = storage_take(storage, (size_t)(size / WORD_SIZE + 1) * WORD_SIZE);
     for (size_t i = 0; i * WORD_SIZE < size; i++) {
-        remembered[i] += take_delta(cursor);
+        remembered[i] = take_change(cursor, recent, remembered[i]);
         memcpy(bytes + i * WORD_SIZE, &remembered[i], WORD_SIZE);
     }
     bytes[size] = '\0';
@@ -59,7 +60,8 @@ HOT unsigned take_contents(struct trace *trace, struct stream *stream, struct cu
         arg->state = CONTENT_PRESENT;
         arg->handle_count = 0;
         if (item >> POSITION_BITS == CODING_DELTA) {
-            take_delta_contents(cursor, context->contents[position], &owner->storage, arg, size);
+            take_delta_contents(cursor, stream->recent, context->contents[position],
+                                &owner->storage, arg, size);
         } else {
             stream->records = *cursor;
             decode_other_item(trace, stream, owner, position, item >> POSITION_BITS);
@@ -108,8 +110,10 @@ HOT bool decode_enter(struct trace *trace, struct stream *stream, struct pooled_
         return false;
     if (changed & signature->handles_by_value)
         context->handles_version = 0;
-    for (; changed; changed &= changed - 1)
-        context->passed[__builtin_ctz(changed)].word += take_delta(&cursor);
+    for (; changed; changed &= changed - 1) {
+        uint64_t *word = &context->passed[__builtin_ctz(changed)].word;
+        *word = take_change(&cursor, stream->recent, *word);
+    }
     if (cursor.failed)
         return false;
 
@@ -161,7 +165,7 @@ HOT bool decode_return(struct trace *trace, struct stream *stream, struct pooled
     if (!context || context->signature->function != call->function)
         return false;
     struct cursor cursor = {stream->records.at, stream->records.end, false};
-    context->result += take_delta(&cursor);
+    context->result = take_change(&cursor, stream->recent, context->result);
     unsigned in_contents =
         cursor.failed ? 0 : take_contents(trace, stream, &cursor, context, returned);
     if (cursor.failed)

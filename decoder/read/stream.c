@@ -46,6 +46,8 @@ static void leave_block(struct stream *stream)
 {
     stream->block_state = BLOCK_NONE;
     stream->sequence++;
+    if (stream->recent)
+        stream->recent->count = 0;
     stream->records = (struct cursor){0};
     stream->stack = (struct cursor){0};
 }
@@ -234,6 +236,11 @@ static bool define_context(struct stream *stream, struct cursor *body)
     if (body->failed || number >= TRACE_MAX_CONTEXTS || function >= schema->signatures.count ||
         !schema->signatures.items[function].function)
         return false;
+    if (!stream->recent) {
+        if (!reserve_memory(stream, sizeof *stream->recent))
+            return false;
+        stream->recent = allocate(1, sizeof *stream->recent);
+    }
     while (stream->contexts.count <= number)
         *VECTOR_PUSH(stream->contexts) = NULL;
     struct context **context = &stream->contexts.items[number];
@@ -328,6 +335,7 @@ void stream_close(struct stream *stream)
     for (size_t i = 0; i < stream->contexts.count; i++)
         free(stream->contexts.items[i]);
     free(stream->contexts.items);
+    free(stream->recent);
     free(stream->buffer);
     free(stream);
 }

@@ -49,6 +49,7 @@ struct stream {
     const uint8_t *stack_record;
     uint64_t calls;
     VECTOR(struct context *) contexts;
+    struct recent_words *recent; /* comes with the first context */
 
     struct stream_source *source;
     const struct stream_chunks *chunks;

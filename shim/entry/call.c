@@ -161,8 +161,7 @@ HOT_INLINE uint8_t *put_words(const struct call *call, uint8_t *out)
         uint64_t word = words[i];
         if (word != last[i].word) {
             changed |= 1U << i;
-            out = varint_put(out, zigzag_encode(word - last[i].word));
-            last[i].word = word;
+            out = change_put(&call->stream->changes, out, &last[i].word, word);
         }
     }
     mask[0] = (uint8_t)changed;
@@ -244,8 +243,7 @@ HOT_INLINE void record_return(struct call *call, const struct plan *plan)
     struct context *context = call->context;
     uint64_t result = call->function->result.type == TYPE_NOTHING ? 0 : call->result;
     uint8_t *out = begin_record(call, RECORD_RETURN, now, fp);
-    out = varint_put(out, zigzag_encode(result - context->result));
-    context->result = result;
+    out = change_put(&stream->changes, out, &context->result, result);
     stream_publish(stream, contents_put_outputs(call, plan, out));
     nesting_pop(call);
     stream_give_back(thread, stream);

@@ -22,11 +22,9 @@ HOT_INLINE uint8_t *content_put(const struct call *call, uint8_t *out, unsigned 
     *out++ = (uint8_t)(CODING_DELTA << 4 | position);
     *out++ = (uint8_t)size;
     uint64_t *last = call->context->params[position].content;
-    for (size_t done = 0; done < size; done += sizeof(uint64_t), last++) {
-        uint64_t word = peek_word(address + done, (size_t)size - done);
-        out = varint_put(out, zigzag_encode(word - *last));
-        *last = word;
-    }
+    for (size_t done = 0; done < size; done += sizeof(uint64_t), last++)
+        out = change_put(&call->stream->changes, out, last,
+                         peek_word(address + done, (size_t)size - done));
     return out;
 }
 

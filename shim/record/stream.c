@@ -1,8 +1,8 @@
 #include "shim/record/stream.h"
-#include "shim/annotations.h"
 
 #include <string.h>
 
+#include "shim/annotations.h"
 #include "shim/record/compressor.h"
 #include "shim/record/file.h"
 #include "shim/session.h"
@@ -39,6 +39,7 @@ static void begin_block(struct stream *stream)
     stream->last_ticks = file_header->start_ticks;
     stream->fp = (uint64_t)NOT_DEFINED;
     stream->block_is_lasting = false;
+    stream->changes.recent.count = 0;
     stream_put_state(stream, STATE_BLOCK, &stream->calls, 1);
 }
 

@@ -6,6 +6,7 @@
 #ifndef SHIM_RECORD_STREAM_H
 #define SHIM_RECORD_STREAM_H
 
+#include "cltrace/change.h"
 #include "shim/compiler.h"
 #include "shim/thread.h"
 
@@ -51,6 +52,7 @@ struct stream {
     bool block_is_lasting;
     bool is_periodic; /* judged by the last block */
 
+    struct change_writer changes;
     uint32_t context_count;
     struct context *context_index[CONTEXT_INDEX_SIZE];
     struct context contexts[TRACE_MAX_CONTEXTS];

@@ -7,7 +7,7 @@
 #include "tests/unit/support/trace_builder.h"
 #include "tests/unit/support/unit.h"
 
-enum { SEEDS = 20, CALLS = 1000, MAX_CONTENT = 60 };
+enum { SEEDS = 20, CALLS = 1000, MAX_CONTENT = 60, FAMILIAR_WORDS = 100 };
 
 struct sample {
     enum function_id function;
@@ -24,10 +24,12 @@ static uint64_t next_random(uint64_t *seed)
     return *seed;
 }
 
-/* Of every length, so that repeats and short deltas occur as well as long ones. */
+/* Of every length and often one of a few, so that each way to code a change occurs. */
 static uint64_t random_word(uint64_t *seed)
 {
-    uint64_t shift = next_random(seed) % 80;
+    uint64_t shift = next_random(seed) % 120;
+    if (shift >= 80)
+        return (next_random(seed) % FAMILIAR_WORDS) << 40;
     return shift < 64 ? next_random(seed) >> shift : 0;
 }
 

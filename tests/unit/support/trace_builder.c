@@ -87,8 +87,7 @@ static void put_varint(struct test_stream *stream, uint64_t value)
 
 static void put_delta(struct test_stream *stream, uint64_t *remembered, uint64_t value)
 {
-    put_varint(stream, zigzag_encode(value - *remembered));
-    *remembered = value;
+    stream->records_end = change_put(&stream->changes, stream->records_end, remembered, value);
 }
 
 void put_state(struct test_stream *stream, enum state_kind kind, const void *body, size_t size)
@@ -133,6 +132,7 @@ static void begin_block(struct test_stream *stream)
     stream->records_end = stream->block;
     stream->times = stream->block + sizeof stream->block;
     stream->last_ticks = 0;
+    stream->changes.recent.count = 0;
     put_numbers(stream, STATE_BLOCK, &stream->calls, 1);
     switch_to_thread(stream, stream->thread, stream->depth);
 }

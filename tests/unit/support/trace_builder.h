@@ -6,7 +6,7 @@
 #include <stdio.h>
 
 #include "cltrace/api/api.h"
-#include "cltrace/format.h"
+#include "cltrace/change.h"
 #include "cltrace/notes.h"
 
 enum { TEST_BLOCK_SIZE = 8192, TEST_MAX_STREAMS = 4, TEST_TICK_STEP = 10, TEST_SITE = 0x401000 };
@@ -23,6 +23,7 @@ struct test_stream {
     long slot_offset;
     uint8_t *records_end, *times;
     uint8_t block[TEST_BLOCK_SIZE];
+    struct change_writer changes;
     struct test_context contexts[TRACE_MAX_CONTEXTS]; /* one a function */
 };
 
