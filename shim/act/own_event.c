@@ -1,13 +1,13 @@
 #include "shim/act/own_event.h"
 
-#include "cltrace/api/transfers.h"
 #include "shim/act/act.h"
 #include "shim/entry/library.h"
+#include "shim/entry/plan.h"
 #include "shim/record/peek.h"
 
 uint64_t call_proceed_with_event(struct call *call)
 {
-    uint64_t *output = &call->words[api_event_param(call->function)], event = 0;
+    uint64_t *output = &call->words[plans[call->function->id].event], event = 0;
     if (*output) {
         call_proceed(call);
         if (call_status(call) == 0 &&

@@ -1,8 +1,8 @@
 /* When device timing collects: after the program has seen commands finish, before it lets go of
  * objects that the shim's events would keep alive, and in passing while it enqueues. */
-#include "cltrace/api/transfers.h"
 #include "shim/act/act.h"
 #include "shim/act/timing_queues.h"
+#include "shim/entry/plan.h"
 #include "shim/opencl.h"
 #include "shim/record/clock.h"
 #include "shim/record/file.h"
@@ -67,7 +67,7 @@ static bool reported_an_end(const struct call *call)
 
 static void sweep_after(const struct call *call)
 {
-    unsigned blocking = api_blocking_param(call->function);
+    unsigned blocking = plans[call->function->id].blocking;
     if (call->function->id == FN_clFinish || (blocking != API_NO_PARAM && call->words[blocking]))
         timed_queues_sweep(timed_queue_find(call->words[0]), SWEEP_BRIEFLY);
     else if (call->function->traits & WAITS || reported_an_end(call))

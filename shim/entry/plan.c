@@ -1,5 +1,6 @@
 #include "shim/entry/plan.h"
 
+#include "cltrace/api/transfers.h"
 #include "shim/act/act.h"
 #include "shim/annotations.h"
 
@@ -66,6 +67,8 @@ void plans_build(void)
         plan->input_count = plan_pointers(function, false, plan->pointers);
         plan->output_count = plan_pointers(function, true, plan->pointers + plan->input_count);
         plan->errcode = find_errcode(function);
+        plan->event = (uint8_t)api_event_param(function);
+        plan->blocking = (uint8_t)api_blocking_param(function);
         plan->is_hidden_by_pause = pause_hides(function);
         plan->acts = acts_wanting(function);
     }

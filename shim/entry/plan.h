@@ -14,8 +14,8 @@ struct pointer_plan {
 };
 
 struct plan {
-    uint32_t acts;   /* a bit for each act that wants the function; 0 for most */
-    uint8_t errcode; /* the errcode_ret parameter, if any */
+    uint32_t acts;                    /* a bit for each act that wants the function; 0 for most */
+    uint8_t errcode, event, blocking; /* these parameters, or API_NO_PARAM */
     bool is_hidden_by_pause;
     uint8_t input_count;
     uint8_t output_count;
