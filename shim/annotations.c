@@ -5,6 +5,7 @@
 #include "shim/act/act.h"
 #include "shim/entry/nesting.h"
 #include "shim/entry/plan.h"
+#include "shim/record/clock.h"
 #include "shim/record/note.h"
 #include "shim/record/peek.h"
 #include "shim/session.h"
@@ -111,6 +112,7 @@ void call_hidden(struct call *call)
     /* As one of the shim's own it is open for the sake of nesting, but not in the trace. */
     call->seal = nesting_seal(call);
     call->depth = thread->depth;
+    call->entry_ticks = clock_ticks();
     thread->own_call = call;
     call_proceed(call);
     thread->own_call = outer;

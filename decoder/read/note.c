@@ -15,7 +15,8 @@ static const struct note_layout layouts[] = {
 /* The handle types end the list of field types, in the kinds' own order. */
 enum { FIRST_HANDLE_TYPE = FIELD_TYPE_bytes + 1 };
 
-static void take_field(struct trace *trace, struct cursor *body, struct field *field)
+static void take_field(struct trace *trace, struct stream *stream, struct cursor *body,
+                       struct field *field)
 {
     uint64_t head = take_varint(body);
     uint64_t size = head >> FIELD_CODING_BITS;
@@ -31,6 +32,8 @@ static void take_field(struct trace *trace, struct cursor *body, struct field *f
         uint64_t hash = take_u64(body);
         if (!body->failed)
             bytes = load_blob_or_report(trace, &trace->note_storage, hash, size);
+    } else if (size < FIELD_SERIES_COUNT) {
+        field->number = stream->series[size] += zigzag_decode(take_varint(body));
     } else {
         body->failed = true;
     }
@@ -56,7 +59,7 @@ bool decode_note(struct trace *trace, struct stream *stream)
     for (unsigned i = 0; i < note->layout->field_count && body.at < body.end; i++) {
         struct field *field = &note->fields[i];
         unsigned type = note->layout->fields[i].type;
-        take_field(trace, &body, field);
+        take_field(trace, stream, &body, field);
         if (body.failed)
             return false;
         if (type >= FIRST_HANDLE_TYPE)

@@ -48,6 +48,7 @@ static void leave_block(struct stream *stream)
     stream->sequence++;
     if (stream->recent)
         stream->recent->count = 0;
+    memset(stream->series, 0, sizeof stream->series);
     stream->records = (struct cursor){0};
     stream->stack = (struct cursor){0};
 }

@@ -50,6 +50,7 @@ struct stream {
     uint64_t calls;
     VECTOR(struct context *) contexts;
     struct recent_words *recent; /* comes with the first context */
+    uint64_t series[FIELD_SERIES_COUNT];
 
     struct stream_source *source;
     const struct stream_chunks *chunks;

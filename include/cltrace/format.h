@@ -96,8 +96,13 @@ enum content_coding {
 #define ELEMENT_NULL 0xffffffffU
 #define ELEMENT_UNREADABLE 0xfffffffeU
 
-enum note_field_coding { FIELD_CODING_NUMBER, FIELD_CODING_BYTES, FIELD_CODING_BLOB };
-enum { FIELD_CODING_BITS = 2 };
+enum note_field_coding {
+    FIELD_CODING_NUMBER,
+    FIELD_CODING_BYTES,
+    FIELD_CODING_BLOB,
+    FIELD_CODING_SERIES, /* a delta from the block's previous number in the same series */
+};
+enum { FIELD_CODING_BITS = 2, FIELD_SERIES_COUNT = 8 };
 
 static inline uint64_t zigzag_encode(uint64_t difference)
 {

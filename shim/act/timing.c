@@ -25,7 +25,7 @@ static void keep_event(struct call *call)
     struct timed_queue *queue =
         timed_queue_get(library, names_queue ? call->words[0] : queue_of_event(library, event));
     if (queue)
-        timed_queue_add(queue, event);
+        timed_queue_add(queue, event, call->entry_ticks);
     else
         (void)LIBRARY_STATUS(library, clReleaseEvent, event);
 }

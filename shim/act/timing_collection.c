@@ -25,9 +25,9 @@ static bool wants(const struct api_function *function)
            id == FN_clSetContextDestructorCallback;
 }
 
-static void poll_if_due(void)
+static void poll_if_due(const struct call *call)
 {
-    uint64_t now = clock_ticks();
+    uint64_t now = call->entry_ticks;
     if (now >= poll_due) {
         poll_due = now + clock_ticks_per_millisecond(file_header);
         timed_queues_sweep(NULL, SWEEP_IN_PASSING);
@@ -51,7 +51,7 @@ static void sweep_before(const struct call *call)
     if (call->function->traits & RELEASES)
         timed_queues_sweep(NULL, program_awaits_destruction ? SWEEP_AND_LET_GO : SWEEP_BRIEFLY);
     else if (call->function->traits & WAITS)
-        poll_if_due(); /* it may never return */
+        poll_if_due(call); /* it may never return */
 }
 
 static bool reported_an_end(const struct call *call)
@@ -72,7 +72,7 @@ static void sweep_after(const struct call *call)
         timed_queues_sweep(timed_queue_find(call->words[0]), SWEEP_BRIEFLY);
     else if (call->function->traits & WAITS || reported_an_end(call))
         timed_queues_sweep(NULL, SWEEP_BRIEFLY);
-    poll_if_due();
+    poll_if_due(call);
 }
 
 static void collect_around(struct call *call)

@@ -18,7 +18,13 @@ enum {
     PATIENCE_MS = 10,
     MAX_ROUNDS = 3, /* so that no thread is kept sweeping for others */
     EXIT_LOCK_TRIES = 100,
+    BATCH_SIZE = 25, /* the program's stack may be small */
+    PREFETCH_DISTANCE = 2,
+    LIKELY_EVENT_SIZE = 512,
+    CACHE_LINE = 64,
 };
+
+enum { QUEUED, SUBMIT, START, END, STAGES };
 
 #define SHIELDED_STATUS(library, name, ...)                                              \
     ((int32_t)library_call_shielded(library, FN_##name, (const uint64_t[]){__VA_ARGS__}, \
@@ -118,14 +124,14 @@ static void note_untimed(uint64_t number, int32_t status, bool has_failed)
                [FIELD_command_untimed_failed] = field_number(has_failed));
 }
 
-static bool append(struct timed_queue *queue, uint64_t number, uint64_t event)
+static bool append(struct timed_queue *queue, uint64_t number, uint64_t event, uint64_t ticks)
 {
     struct pending *command = shared.pending_count < MAX_PENDING
                                   ? slab_take(&shared.pending_slab, sizeof *command)
                                   : NULL;
     if (!command)
         return false;
-    *command = (struct pending){.number = number, .event = event, .ticks = clock_ticks()};
+    *command = (struct pending){.number = number, .event = event, .ticks = ticks};
     DL_APPEND(queue->pending, command);
     shared.pending_count++;
     if (queue->pending_count++ == 0) {
@@ -147,15 +153,17 @@ static void remove_oldest(struct timed_queue *queue)
     }
 }
 
-void timed_queue_add(struct timed_queue *queue, uint64_t event)
+void timed_queue_add(struct timed_queue *queue, uint64_t event, uint64_t ticks)
 {
-    uint64_t number = ++last_number;
-    /* First, since another thread may note its times as soon as it is listed. */
-    NOTE_WRITE(command, [FIELD_command_command] = field_number(number),
-               [FIELD_command_queue] = field_number(queue->handle));
     enter();
-    bool is_listed = append(queue, number, event);
+    uint64_t number = last_number + 1;
+    atomic_store_explicit(&last_number, number, memory_order_release);
+    bool is_listed = append(queue, number, event, ticks);
     leave();
+    /* Dated back, since another thread may have noted its times already. */
+    NOTE_WRITE_AT(ticks,
+                  command, [FIELD_command_command] = field_in_series(SERIES_ENQUEUED, number),
+                  [FIELD_command_queue] = field_in_series(SERIES_QUEUE, queue->handle));
     if (!is_listed) {
         note_untimed(number, CL_OUT_OF_HOST_MEMORY, false);
         (void)LIBRARY_STATUS(queue->library, clReleaseEvent, event);
@@ -182,24 +190,28 @@ void timed_queue_has_finished(struct timed_queue *queue, uint64_t command)
         queue->finished_up_to = command;
 }
 
-/* Returns the error if there is nothing to note. */
-static int32_t note_times(struct library *library, const struct pending *command)
+static int32_t ask_times(struct library *library, uint64_t event, cl_ulong times[STAGES])
 {
-    enum { QUEUED, SUBMIT, START, END, STAGES };
-    cl_ulong times[STAGES] = {0};
-    for (unsigned stage = STAGES; stage-- > 0;) {
-        int32_t error = SHIELDED_STATUS(library, clGetEventProfilingInfo, command->event,
-                                        CL_PROFILING_COMMAND_QUEUED + stage, sizeof *times,
-                                        WORD_OF(&times[stage]), 0);
-        if (error)
-            return error;
+    int32_t error = CL_SUCCESS;
+    for (unsigned stage = STAGES; stage-- > 0 && !error;) {
+        times[stage] = 0;
+        error = SHIELDED_STATUS(library, clGetEventProfilingInfo, event,
+                                CL_PROFILING_COMMAND_QUEUED + stage, sizeof *times,
+                                WORD_OF(&times[stage]), 0);
     }
-    NOTE_WRITE(command_times, [FIELD_command_times_command] = field_number(command->number),
-               [FIELD_command_times_queued] = field_number(times[QUEUED]),
-               [FIELD_command_times_to_submit] = field_number(times[SUBMIT] - times[QUEUED]),
-               [FIELD_command_times_to_start] = field_number(times[START] - times[SUBMIT]),
-               [FIELD_command_times_to_end] = field_number(times[END] - times[START]));
-    return CL_SUCCESS;
+    return error;
+}
+
+/* By `ticks` the command was known to have finished. */
+static void note_times(uint64_t number, const cl_ulong times[STAGES], uint64_t ticks)
+{
+    NOTE_WRITE_AT(
+        ticks,
+        command_times, [FIELD_command_times_command] = field_in_series(SERIES_COLLECTED, number),
+        [FIELD_command_times_queued] = field_in_series(SERIES_DEVICE_TIME, times[QUEUED]),
+        [FIELD_command_times_to_submit] = field_number(times[SUBMIT] - times[QUEUED]),
+        [FIELD_command_times_to_start] = field_number(times[START] - times[SUBMIT]),
+        [FIELD_command_times_to_end] = field_number(times[END] - times[START]));
 }
 
 /* An event that has become invalid counts as complete, so that it is dropped. */
@@ -213,19 +225,74 @@ static cl_int ask_status(struct library *library, const struct pending *command)
 
 /* False if it is unfinished. Times are not asked for on the off chance, because a driver may
  * report a premature query to the program's error callback. */
-static bool collect(const struct timed_queue *queue, const struct pending *command)
+static bool collect(struct library *library, const struct pending *command)
 {
-    struct library *library = queue->library;
-    if (command->number <= queue->finished_up_to && note_times(library, command) == CL_SUCCESS)
-        return true;
+    cl_ulong times[STAGES];
     cl_int status = ask_status(library, command);
-    int32_t error = status == CL_COMPLETE ? note_times(library, command) : status;
+    int32_t error = status == CL_COMPLETE ? ask_times(library, command->event, times) : status;
     if (error < 0)
         note_untimed(command->number, error, status < 0);
+    else if (error == CL_SUCCESS)
+        note_times(command->number, times, clock_ticks());
     return status <= CL_COMPLETE;
 }
 
+/* The driver's own threads have written to the event, so it is in another core's cache. */
+static void prefetch_event(uint64_t event)
+{
+    for (size_t offset = 0; offset < LIKELY_EVENT_SIZE; offset += CACHE_LINE)
+        __builtin_prefetch((const char *)(uintptr_t)(event + offset), 1);
+}
+
+/* For commands that have finished. Stops at one without times, and returns how many it noted. */
+static size_t collect_finished(struct library *library, const struct pending *commands,
+                               size_t count)
+{
+    cl_ulong times[BATCH_SIZE][STAGES];
+    size_t timed = 0;
+    for (; timed < count; timed++) {
+        if (timed + PREFETCH_DISTANCE < count)
+            prefetch_event(commands[timed + PREFETCH_DISTANCE].event);
+        if (ask_times(library, commands[timed].event, times[timed]) != CL_SUCCESS)
+            break;
+    }
+    uint64_t now = clock_ticks();
+    for (size_t i = 0; i < timed; i++)
+        note_times(commands[i].number, times[i], now);
+    return timed;
+}
+
 /* From here on the lock is held, except inside the driver. */
+
+static void drop_oldest(struct timed_queue *queue, size_t count, enum sweep sweep)
+{
+    uint64_t events[BATCH_SIZE];
+    for (size_t i = 0; i < count; i++) {
+        events[i] = queue->pending->event;
+        remove_oldest(queue);
+    }
+    leave();
+    for (size_t i = 0; i < count && sweep != SWEEP_AT_EXIT; i++)
+        (void)SHIELDED_STATUS(queue->library, clReleaseEvent, events[i]);
+    enter();
+}
+
+/* Notes some of the oldest commands, if they are known to have finished. Returns how many. */
+static size_t collect_batch(const struct timed_queue *queue)
+{
+    struct pending batch[BATCH_SIZE];
+    size_t count = 0;
+    for (const struct pending *command = queue->pending;
+         command && count < BATCH_SIZE && command->number <= queue->finished_up_to;
+         command = command->next)
+        batch[count++] = *command;
+    if (count > 0) {
+        leave();
+        count = collect_finished(queue->library, batch, count);
+        enter();
+    }
+    return count;
+}
 
 /* In order, one finished command vouches for all before it. Asks about the one that has `later`
  * commands after it, and returns whether that has finished. */
@@ -253,20 +320,19 @@ static void sweep_once(struct timed_queue *queue, enum sweep sweep)
     bool lets_go = sweep == SWEEP_AND_LET_GO && queue->references <= 0;
     size_t misses = sweep <= SWEEP_BRIEFLY ? BRIEF_MISSES : SIZE_MAX;
     bool leaves_the_latest = probe(queue, sweep == SWEEP_IN_PASSING ? LIKELY_UNFINISHED : 0);
-    for (size_t left = queue->pending_count; left > 0 && misses > 0; left--) {
+    for (ptrdiff_t left = (ptrdiff_t)queue->pending_count; left > 0 && misses > 0;) {
         struct pending *command = queue->pending;
-        uint64_t event = command->event;
         if (leaves_the_latest && command->number > queue->finished_up_to)
             return;
-        leave();
-        bool is_done = collect(queue, command) || lets_go;
-        enter();
-        if (is_done) {
-            remove_oldest(queue);
+        size_t done = collect_batch(queue);
+        left -= done ? (ptrdiff_t)done : 1;
+        if (!done) {
             leave();
-            if (sweep != SWEEP_AT_EXIT)
-                (void)SHIELDED_STATUS(queue->library, clReleaseEvent, event);
+            done = collect(queue->library, command) || lets_go;
             enter();
+        }
+        if (done) {
+            drop_oldest(queue, done, sweep);
         } else if (queue->is_out_of_order) {
             DL_DELETE(queue->pending, command);
             DL_APPEND(queue->pending, command);

@@ -50,7 +50,7 @@ struct timed_queue *timed_queue_get(struct library *library, uint64_t handle);
 uint64_t queue_of_event(struct library *library, uint64_t event);
 
 /* Notes the open call's command, and takes over one reference to its event. */
-void timed_queue_add(struct timed_queue *queue, uint64_t event);
+void timed_queue_add(struct timed_queue *queue, uint64_t event, uint64_t ticks);
 /* Whether the shim holds a reference to the event. */
 bool timed_queue_holds(const struct timed_queue *queue, uint64_t event);
 

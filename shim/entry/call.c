@@ -290,6 +290,7 @@ uint64_t call_trace(enum function_id id, uint64_t *words, uintptr_t site)
     record_entry(&call, plan, now, fp);
     lend_outputs(&call, plan);
     if (UNLIKELY(plan->acts)) {
+        call.entry_ticks = now;
         call.pending_acts = plan->acts | 1U << ACT_recorder;
         call_proceed(&call);
     } else {

@@ -12,6 +12,7 @@ struct call {
     uint64_t *words; /* the arguments that the driver will get */
     uint64_t result;
     uintptr_t site;
+    uint64_t entry_ticks; /* set only for acts */
     api_entry target;
     const struct binding *binding; /* NULL for a call through an export */
     struct thread *thread;

@@ -8,19 +8,28 @@
 
 #include "cltrace/notes.h"
 
+/* A frequent note's number that is close to the one before is written as a delta. */
+enum series { NO_SERIES, SERIES_ENQUEUED, SERIES_QUEUE, SERIES_COLLECTED, SERIES_DEVICE_TIME };
+
 struct field {
     const void *bytes; /* NULL for a number */
     uint64_t number;   /* or the size of `bytes` */
+    enum series series;
 };
 
 static inline struct field field_number(uint64_t number)
 {
-    return (struct field){NULL, number};
+    return (struct field){.number = number};
+}
+
+static inline struct field field_in_series(enum series series, uint64_t number)
+{
+    return (struct field){.number = number, .series = series};
 }
 
 static inline struct field field_bytes(const void *bytes, size_t size)
 {
-    return (struct field){size ? bytes : "", size};
+    return (struct field){.bytes = size ? bytes : "", .number = size};
 }
 
 static inline struct field field_text(const char *text)
@@ -33,11 +42,15 @@ static inline struct field field_stack(const uint64_t *frames, size_t depth)
     return field_bytes(frames, depth * sizeof *frames);
 }
 
+/* A time before the thread's latest record counts as that record's. */
+void note_write_at(uint64_t ticks, enum note_kind kind, const struct field *fields, size_t count);
 void note_write(enum note_kind kind, const struct field *fields, size_t count);
 
+#define NOTE_ARGUMENTS(name, ...) \
+    NOTE_##name, (const struct field[FIELD_COUNT_##name]){__VA_ARGS__}, FIELD_COUNT_##name
+
 /* NOTE_WRITE(unwound, [FIELD_unwound_depth] = field_number(0)) */
-#define NOTE_WRITE(name, ...)                                                      \
-    note_write(NOTE_##name, (const struct field[FIELD_COUNT_##name]){__VA_ARGS__}, \
-               FIELD_COUNT_##name)
+#define NOTE_WRITE(...) note_write(NOTE_ARGUMENTS(__VA_ARGS__))
+#define NOTE_WRITE_AT(ticks, ...) note_write_at(ticks, NOTE_ARGUMENTS(__VA_ARGS__))
 
 #endif

@@ -40,6 +40,7 @@ static void begin_block(struct stream *stream)
     stream->fp = (uint64_t)NOT_DEFINED;
     stream->block_is_lasting = false;
     stream->changes.recent.count = 0;
+    memset(stream->series, 0, sizeof stream->series);
     stream_put_state(stream, STATE_BLOCK, &stream->calls, 1);
 }
 

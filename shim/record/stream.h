@@ -52,6 +52,7 @@ struct stream {
     bool block_is_lasting;
     bool is_periodic; /* judged by the last block */
 
+    uint64_t series[FIELD_SERIES_COUNT];
     struct change_writer changes;
     uint32_t context_count;
     struct context *context_index[CONTEXT_INDEX_SIZE];

@@ -4,7 +4,7 @@
 # measure_storm MODE THREADS RECORDER
 measure_storm() {
     local count=$calls line bytes made ns
-    [[ $1 != launch ]] || count=$(((calls + 19) / 20))
+    [[ $1 != launch && $1 != profile ]] || count=$(((calls + 19) / 20))
     line=$(record "$3" "$callstorm" "$1" "$count" "$2")
     bytes=$(record_size)
     [[ $3 == untraced || $3 == floor ]] || ((bytes)) || die "$3 recorded nothing: $(cat errors)"

@@ -1,7 +1,8 @@
 # shellcheck shell=bash disable=SC2154
 # The recorders that are compared, and the rounds that interleave them.
 
-# Each recorder runs its arguments, and leaves its record in ./record.
+# Each recorder runs its arguments, and leaves its record in ./record. Where
+# `times_the_device` is 1, those that can also time each command.
 under_untraced() {
     "$@"
 }
@@ -12,7 +13,8 @@ under_floor() {
 
 # Not through `cltrace run`, so the size is that of a trace that nothing has compacted.
 under_cltrace() {
-    CLTRACE_OUTPUT=record/trace.cltrace CLTRACE_QUIET=1 LD_PRELOAD=$scratch/libcltrace.so "$@"
+    CLTRACE_OUTPUT=record/trace.cltrace CLTRACE_QUIET=1 CLTRACE_DEVICE_TIMING=$times_the_device \
+        LD_PRELOAD=$scratch/libcltrace.so "$@"
 }
 
 under_uftrace() {
@@ -25,7 +27,8 @@ under_uftrace() {
 
 # Its cheapest mode, which keeps only totals.
 under_intercept() {
-    CLI_HostPerformanceTiming=1 CLI_DumpDir=$scratch/record LD_PRELOAD=$scratch/intercept.so "$@"
+    CLI_HostPerformanceTiming=$((!times_the_device)) CLI_DevicePerformanceTiming=$times_the_device \
+        CLI_DumpDir=$scratch/record LD_PRELOAD=$scratch/intercept.so "$@"
 }
 
 clear_record() {

@@ -22,6 +22,13 @@ def call_costs($names):
         median_of($name; .ns) / $untraced, (added($name) | over($floor), over($uftrace)),
         median_of($name; select(.bytes > 0) | .bytes / .calls)]);
 
+def pair_costs($names):
+    ["", "unseen ns", "added ns", "least", "most", "added %"],
+    ($names[] as $name
+     | [$name, median_of($name; .unseen), median_of($name; .seen - .unseen),
+        (map(select(.name == $name) | .seen - .unseen) | min, max),
+        median_of($name; (.seen / .unseen - 1) * 100)]);
+
 def thread_costs($names):
     def ns($name; $threads): median_of($name; select(.threads == $threads).ns);
     def added($name; $threads): ns($name; $threads) - ns("untraced"; $threads);
