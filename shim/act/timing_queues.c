@@ -19,9 +19,6 @@ enum {
     MAX_ROUNDS = 3, /* so that no thread is kept sweeping for others */
     EXIT_LOCK_TRIES = 100,
     BATCH_SIZE = 25, /* the program's stack may be small */
-    PREFETCH_DISTANCE = 2,
-    LIKELY_EVENT_SIZE = 512,
-    CACHE_LINE = 64,
 };
 
 enum { QUEUED, SUBMIT, START, END, STAGES };
@@ -237,25 +234,14 @@ static bool collect(struct library *library, const struct pending *command)
     return status <= CL_COMPLETE;
 }
 
-/* The driver's own threads have written to the event, so it is in another core's cache. */
-static void prefetch_event(uint64_t event)
-{
-    for (size_t offset = 0; offset < LIKELY_EVENT_SIZE; offset += CACHE_LINE)
-        __builtin_prefetch((const char *)(uintptr_t)(event + offset), 1);
-}
-
 /* For commands that have finished. Stops at one without times, and returns how many it noted. */
 static size_t collect_finished(struct library *library, const struct pending *commands,
                                size_t count)
 {
     cl_ulong times[BATCH_SIZE][STAGES];
     size_t timed = 0;
-    for (; timed < count; timed++) {
-        if (timed + PREFETCH_DISTANCE < count)
-            prefetch_event(commands[timed + PREFETCH_DISTANCE].event);
-        if (ask_times(library, commands[timed].event, times[timed]) != CL_SUCCESS)
-            break;
-    }
+    while (timed < count && ask_times(library, commands[timed].event, times[timed]) == CL_SUCCESS)
+        timed++;
     uint64_t now = clock_ticks();
     for (size_t i = 0; i < timed; i++)
         note_times(commands[i].number, times[i], now);
