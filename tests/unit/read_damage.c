@@ -193,6 +193,28 @@ static void sizes_past_the_limits_are_refused(void **state)
     assert_warned("65536 streams");
 }
 
+static void a_word_or_series_that_the_block_lacks_is_damage(void **state)
+{
+    (void)state;
+    const uint8_t result_at_distance_1[] = {0x81, 0, CODING_END};
+    const uint8_t unknown_series[] = {
+        2, FIELD_SERIES_COUNT << FIELD_CODING_BITS | FIELD_CODING_SERIES, 0};
+    struct test_trace *built = begin_trace(TRACE_FILE, NULL);
+    struct test_stream *stream = begin_stream(built, 1);
+    put_call(stream, FN_clFlush, WORDS(FAR_DELTA), 0);
+    seal_block(stream);
+    put_call(stream, FN_clFlush, WORDS(1), 0);
+    memcpy(stream->records_end - 2, result_at_distance_1, sizeof result_at_distance_1);
+    stream->records_end++;
+    seal_block(stream);
+    put_note(stream, NOTE_command, NO_ITEMS);
+    memcpy(stream->records_end - 1, unknown_series, sizeof unknown_series);
+    stream->records_end += 2;
+    end_trace(built);
+    assert_string_equal(outline_of_file(),
+                        FLUSH " +clFlush gap:damaged:0 -clFlush:lost gap:damaged:0");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -204,6 +226,7 @@ int main(void)
         cmocka_unit_test(what_a_kill_leaves_behind_is_no_loss),
         cmocka_unit_test(a_file_that_shrinks_while_open_gives_a_gap),
         cmocka_unit_test(sizes_past_the_limits_are_refused),
+        cmocka_unit_test(a_word_or_series_that_the_block_lacks_is_damage),
     };
     return RUN_TESTS(tests);
 }
