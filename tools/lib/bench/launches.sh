@@ -1,4 +1,4 @@
-# shellcheck shell=bash disable=SC2154
+# shellcheck shell=bash disable=SC2034,SC2154
 # What a recorder adds to a kernel launch, with and without device timing.
 
 # measure_pairs MODE RECORDER
