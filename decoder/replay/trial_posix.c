@@ -1,23 +1,18 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <poll.h>
 #include <signal.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <sys/mman.h>
-#include <sys/prctl.h>
-#include <sys/resource.h>
-#include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "decoder/output/location.h"
 #include "decoder/replay/machine.h"
+#include "decoder/support/watched.h"
 
 enum {
     PAGE = 4096,
-    WATCH_MS = 50,
     /* Without --timeout: how long a step may take, in seconds and in longest recorded calls. */
     STEP_SECONDS = 60,
     STEP_FACTOR = 100,
@@ -93,8 +88,6 @@ static _Noreturn void be_the_child(const struct plan *plan, const step_list *ste
     static struct machine machine;
     machine = (struct machine){
         .plan = plan, .outcome = &shared->outcome, .platform_name = options->platform};
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
     if (options->is_silent) {
         int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
         dup2(nowhere, STDOUT_FILENO);
@@ -113,13 +106,6 @@ static _Noreturn void be_the_child(const struct plan *plan, const step_list *ste
     _exit(EXIT_SUCCESS);
 }
 
-static double seconds_now(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
-}
-
 static double patience_for(const struct plan *plan, const struct plan_step *step,
                            const struct trial_options *options)
 {
@@ -131,33 +117,26 @@ static double patience_for(const struct plan *plan, const struct plan_step *step
     return STEP_SECONDS + STEP_FACTOR * longest;
 }
 
-/* The pipe closes when the child ends. False if the child had to be killed. */
-static bool wait_for_end(pid_t child, int pipe, int *status, const struct plan *plan,
-                         const step_list *steps, const struct trial_options *options)
+static const struct plan_step *step_at(const struct plan *plan, const step_list *steps,
+                                       size_t position)
 {
-    double start = seconds_now(), step_start = start;
-    size_t position = 0;
-    while (waitpid(child, status, WNOHANG) == 0) {
-        bool has_closed = poll(&(struct pollfd){.fd = pipe}, 1, WATCH_MS) > 0;
-        if (has_closed)
-            usleep(1000);
-        double now = seconds_now();
+    return &plan->steps.items[position < steps->count ? steps->items[position] : 0];
+}
+
+static void watch(struct watched *child, const struct plan *plan, const step_list *steps,
+                  const struct trial_options *options)
+{
+    bool is_late = false;
+    while (!is_late && watched_is_running(child)) {
         size_t reached = __atomic_load_n(&shared->outcome.reached, __ATOMIC_RELAXED);
-        if (reached != position && reached < steps->count) {
-            position = reached;
-            step_start = now;
-        }
-        const struct plan_step *step =
-            &plan->steps.items[steps->count ? steps->items[position] : 0];
-        bool is_late = options->total_seconds > 0 && now - start > options->total_seconds;
-        if (is_late || now - step_start > patience_for(plan, step, options)) {
-            kill(child, SIGKILL);
-            waitpid(child, status, 0);
-            shared->outcome.ran_out_of_time = is_late;
-            return false;
-        }
+        if (watched_idle_seconds(child, reached) >
+            patience_for(plan, step_at(plan, steps, reached), options))
+            break;
+        is_late = options->total_seconds > 0 && child->seconds > options->total_seconds;
     }
-    return true;
+    watched_stop(child);
+    shared->outcome.ran_out_of_time = is_late;
+    shared->outcome.seconds = child->seconds;
 }
 
 /* A driver's handler can hide an abort from the child's, and then only the recording can tell. */
@@ -169,19 +148,18 @@ static bool failed_on_another_thread(const struct plan *plan, const struct failu
            !plan->failure.function;
 }
 
-static void describe_end(struct outcome *outcome, bool has_ended, int status,
+static void describe_end(struct outcome *outcome, const struct watched *child,
                          const struct plan *plan, const struct plan_step *step)
 {
     struct failure *failure = &outcome->failure;
-    if (!has_ended) {
+    if (!child->has_ended) {
         failure->kind = FAILURE_HANG;
-    } else if (WIFSIGNALED(status)) {
-        const char *name = sigabbrev_np(WTERMSIG(status));
+    } else if (child->signal[0]) {
         failure->kind = FAILURE_SIGNAL;
-        snprintf(failure->signal, sizeof failure->signal, "SIG%s", name ? name : "RT");
+        snprintf(failure->signal, sizeof failure->signal, "%s", child->signal);
     } else if (!outcome->is_complete) {
         failure->kind = FAILURE_EXIT;
-        failure->status = WEXITSTATUS(status);
+        failure->status = child->status;
     }
     bool is_elsewhere = failed_on_another_thread(plan, failure);
     if (failure->kind != FAILURE_NONE && !is_elsewhere && step->kind == STEP_CALL) {
@@ -194,29 +172,20 @@ struct outcome trial_run(const struct plan *plan, const step_list *steps,
                          const struct trial_options *options)
 {
     struct outcome outcome = {0};
-    int ends[2] = {-1, -1}, status = 0;
-    double start = seconds_now();
+    struct watched child;
     shared = mmap(NULL, sizeof *shared, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     if (shared == MAP_FAILED)
         out_of_memory();
-    /* Where it is ignored, the child's status would be thrown away. */
-    signal(SIGCHLD, SIG_DFL);
-    fflush(NULL);
-    pid_t child = pipe2(ends, O_CLOEXEC) == 0 ? fork() : -1;
-    if (child == 0)
-        be_the_child(plan, steps, options);
-    if (child < 0)
+    if (!watched_start(&child)) {
         snprintf(outcome.trouble, sizeof outcome.trouble, "cannot start a process: %s",
                  strerror(errno));
-    close(ends[1]);
-    if (child > 0) {
-        bool has_ended = wait_for_end(child, ends[0], &status, plan, steps, options);
+    } else if (child.pid == 0) {
+        be_the_child(plan, steps, options);
+    } else {
+        watch(&child, plan, steps, options);
         outcome = shared->outcome;
-        uint32_t step = outcome.reached < steps->count ? steps->items[outcome.reached] : 0;
-        describe_end(&outcome, has_ended, status, plan, &plan->steps.items[step]);
-        outcome.seconds = seconds_now() - start;
+        describe_end(&outcome, &child, plan, step_at(plan, steps, outcome.reached));
     }
-    close(ends[0]);
     munmap(shared, sizeof *shared);
     return outcome;
 }
