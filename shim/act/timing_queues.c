@@ -2,6 +2,7 @@
 
 #include <utlist.h>
 
+#include "shim/act/timing_results.h"
 #include "shim/lock.h"
 #include "shim/opencl.h"
 #include "shim/record/clock.h"
@@ -18,19 +19,11 @@ enum {
     PATIENCE_MS = 10,
     MAX_ROUNDS = 3, /* so that no thread is kept sweeping for others */
     EXIT_LOCK_TRIES = 100,
-    BATCH_SIZE = 25, /* the program's stack may be small */
 };
-
-enum { QUEUED, SUBMIT, START, END, STAGES };
-
-#define SHIELDED_STATUS(library, name, ...)                                              \
-    ((int32_t)library_call_shielded(library, FN_##name, (const uint64_t[]){__VA_ARGS__}, \
-                                    UINT32_MAX))
 
 struct pending {
     struct pending *prev, *next;
-    uint64_t number;
-    uint64_t event;
+    struct timed_command timed;
     uint64_t ticks; /* when it was enqueued */
 };
 
@@ -114,13 +107,6 @@ uint64_t queue_of_event(struct library *library, uint64_t event)
     return WORD_OF(queue);
 }
 
-static void note_untimed(uint64_t number, int32_t status, bool has_failed)
-{
-    NOTE_WRITE(command_untimed, [FIELD_command_untimed_command] = field_number(number),
-               [FIELD_command_untimed_status] = field_number((uint64_t)(int64_t)status),
-               [FIELD_command_untimed_failed] = field_number(has_failed));
-}
-
 static bool append(struct timed_queue *queue, uint64_t number, uint64_t event, uint64_t ticks)
 {
     struct pending *command = shared.pending_count < MAX_PENDING
@@ -128,7 +114,7 @@ static bool append(struct timed_queue *queue, uint64_t number, uint64_t event, u
                                   : NULL;
     if (!command)
         return false;
-    *command = (struct pending){.number = number, .event = event, .ticks = ticks};
+    *command = (struct pending){.timed = {number, event}, .ticks = ticks};
     DL_APPEND(queue->pending, command);
     shared.pending_count++;
     if (queue->pending_count++ == 0) {
@@ -162,7 +148,7 @@ void timed_queue_add(struct timed_queue *queue, uint64_t event, uint64_t ticks)
                   command, [FIELD_command_command] = field_in_series(SERIES_ENQUEUED, number),
                   [FIELD_command_queue] = field_in_series(SERIES_QUEUE, queue->handle));
     if (!is_listed) {
-        note_untimed(number, CL_OUT_OF_HOST_MEMORY, false);
+        command_note_untimed(number, CL_OUT_OF_HOST_MEMORY, false);
         (void)LIBRARY_STATUS(queue->library, clReleaseEvent, event);
     }
 }
@@ -171,7 +157,7 @@ bool timed_queue_holds(const struct timed_queue *queue, uint64_t event)
 {
     struct pending *command;
     enter();
-    DL_SEARCH_SCALAR(queue->pending, command, event, event);
+    DL_SEARCH_SCALAR(queue->pending, command, timed.event, event);
     leave();
     return command;
 }
@@ -187,74 +173,13 @@ void timed_queue_has_finished(struct timed_queue *queue, uint64_t command)
         queue->finished_up_to = command;
 }
 
-static int32_t ask_times(struct library *library, uint64_t event, cl_ulong times[STAGES])
-{
-    int32_t error = CL_SUCCESS;
-    for (unsigned stage = STAGES; stage-- > 0 && !error;) {
-        times[stage] = 0;
-        error = SHIELDED_STATUS(library, clGetEventProfilingInfo, event,
-                                CL_PROFILING_COMMAND_QUEUED + stage, sizeof *times,
-                                WORD_OF(&times[stage]), 0);
-    }
-    return error;
-}
-
-/* By `ticks` the command was known to have finished. */
-static void note_times(uint64_t number, const cl_ulong times[STAGES], uint64_t ticks)
-{
-    NOTE_WRITE_AT(
-        ticks,
-        command_times, [FIELD_command_times_command] = field_in_series(SERIES_COLLECTED, number),
-        [FIELD_command_times_queued] = field_in_series(SERIES_DEVICE_TIME, times[QUEUED]),
-        [FIELD_command_times_to_submit] = field_number(times[SUBMIT] - times[QUEUED]),
-        [FIELD_command_times_to_start] = field_number(times[START] - times[SUBMIT]),
-        [FIELD_command_times_to_end] = field_number(times[END] - times[START]));
-}
-
-/* An event that has become invalid counts as complete, so that it is dropped. */
-static cl_int ask_status(struct library *library, const struct pending *command)
-{
-    cl_int status = CL_COMPLETE;
-    (void)SHIELDED_STATUS(library, clGetEventInfo, command->event,
-                          CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, WORD_OF(&status), 0);
-    return status;
-}
-
-/* False if it is unfinished. Times are not asked for on the off chance, because a driver may
- * report a premature query to the program's error callback. */
-static bool collect(struct library *library, const struct pending *command)
-{
-    cl_ulong times[STAGES];
-    cl_int status = ask_status(library, command);
-    int32_t error = status == CL_COMPLETE ? ask_times(library, command->event, times) : status;
-    if (error < 0)
-        note_untimed(command->number, error, status < 0);
-    else if (error == CL_SUCCESS)
-        note_times(command->number, times, clock_ticks());
-    return status <= CL_COMPLETE;
-}
-
-/* For commands that have finished. Stops at one without times, and returns how many it noted. */
-static size_t collect_finished(struct library *library, const struct pending *commands,
-                               size_t count)
-{
-    cl_ulong times[BATCH_SIZE][STAGES];
-    size_t timed = 0;
-    while (timed < count && ask_times(library, commands[timed].event, times[timed]) == CL_SUCCESS)
-        timed++;
-    uint64_t now = clock_ticks();
-    for (size_t i = 0; i < timed; i++)
-        note_times(commands[i].number, times[i], now);
-    return timed;
-}
-
 /* From here on the lock is held, except inside the driver. */
 
 static void drop_oldest(struct timed_queue *queue, size_t count, enum sweep sweep)
 {
-    uint64_t events[BATCH_SIZE];
+    uint64_t events[COMMAND_BATCH_SIZE];
     for (size_t i = 0; i < count; i++) {
-        events[i] = queue->pending->event;
+        events[i] = queue->pending->timed.event;
         remove_oldest(queue);
     }
     leave();
@@ -266,15 +191,15 @@ static void drop_oldest(struct timed_queue *queue, size_t count, enum sweep swee
 /* Notes some of the oldest commands, if they are known to have finished. Returns how many. */
 static size_t collect_batch(const struct timed_queue *queue)
 {
-    struct pending batch[BATCH_SIZE];
+    struct timed_command batch[COMMAND_BATCH_SIZE];
     size_t count = 0;
     for (const struct pending *command = queue->pending;
-         command && count < BATCH_SIZE && command->number <= queue->finished_up_to;
+         command && count < COMMAND_BATCH_SIZE && command->timed.number <= queue->finished_up_to;
          command = command->next)
-        batch[count++] = *command;
+        batch[count++] = command->timed;
     if (count > 0) {
         leave();
-        count = collect_finished(queue->library, batch, count);
+        count = commands_note_finished(queue->library, batch, count);
         enter();
     }
     return count;
@@ -289,13 +214,13 @@ static bool probe(struct timed_queue *queue, size_t later)
     const struct pending *probed = queue->pending->prev;
     while (later-- > 0)
         probed = probed->prev;
-    if (probed->number <= queue->finished_up_to)
+    if (probed->timed.number <= queue->finished_up_to)
         return false;
     leave();
-    bool has_finished = ask_status(queue->library, probed) == CL_COMPLETE;
+    bool has_finished = command_status(queue->library, probed->timed) == CL_COMPLETE;
     enter();
     if (has_finished)
-        timed_queue_has_finished(queue, probed->number);
+        timed_queue_has_finished(queue, probed->timed.number);
     return has_finished;
 }
 
@@ -308,13 +233,13 @@ static void sweep_once(struct timed_queue *queue, enum sweep sweep)
     bool leaves_the_latest = probe(queue, sweep == SWEEP_IN_PASSING ? LIKELY_UNFINISHED : 0);
     for (ptrdiff_t left = (ptrdiff_t)queue->pending_count; left > 0 && misses > 0;) {
         struct pending *command = queue->pending;
-        if (leaves_the_latest && command->number > queue->finished_up_to)
+        if (leaves_the_latest && command->timed.number > queue->finished_up_to)
             return;
         size_t done = collect_batch(queue);
         left -= done ? (ptrdiff_t)done : 1;
         if (!done) {
             leave();
-            done = collect(queue->library, command) || lets_go;
+            done = command_note_if_ended(queue->library, command->timed) || lets_go;
             enter();
         }
         if (done) {

@@ -56,6 +56,10 @@ static inline int32_t library_status(struct library *library, enum function_id i
 /* For a function that returns a status: LIBRARY_STATUS(library, clFlush, queue) */
 #define LIBRARY_STATUS(library, name, ...) \
     library_status(library, FN_##name, (const uint64_t[]){__VA_ARGS__})
+/* The same while a shield is raised. */
+#define SHIELDED_STATUS(library, name, ...)                                              \
+    ((int32_t)library_call_shielded(library, FN_##name, (const uint64_t[]){__VA_ARGS__}, \
+                                    UINT32_MAX))
 #define WORD_OF(pointer) ((uint64_t)(uintptr_t)(pointer))
 
 #endif
