@@ -15,25 +15,6 @@ const char *status_name(int32_t status)
     }
 }
 
-bool status_named(const char *name, int32_t *status)
-{
-    static const struct {
-        const char *name;
-        int32_t value;
-    } statuses[] = {
-#define STATUS(name, value) {#name, value},
-#include "cltrace/api/statuses.def"
-#undef STATUS
-    };
-    for (size_t i = 0; i < COUNT_OF(statuses); i++) {
-        if (strcmp(statuses[i].name, name) == 0) {
-            *status = statuses[i].value;
-            return true;
-        }
-    }
-    return false;
-}
-
 static const struct {
     const char *name;
     const char *c_type;

@@ -15,8 +15,6 @@ const char *take_flag_name(enum api_group group, uint64_t *flags);
 const char *handle_kind_name(enum handle_kind kind);
 const char *handle_c_type(enum handle_kind kind);
 
-/* False for an unknown name. */
-bool status_named(const char *name, int32_t *status);
 /* NULL for an unknown name. Of a function with several signatures, the current one. */
 const struct api_function *function_named(const char *name);
 

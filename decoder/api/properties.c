@@ -1,5 +1,6 @@
 #include <string.h>
 
+#include "cltrace/api/list_properties.h"
 #include "decoder/api/names.h"
 
 static uint64_t element_at(const uint8_t *bytes, size_t offset, size_t element_size)
@@ -7,24 +8,6 @@ static uint64_t element_at(const uint8_t *bytes, size_t offset, size_t element_s
     uint64_t element = 0;
     memcpy(&element, bytes + offset, element_size);
     return element;
-}
-
-static bool find_terminator(uint64_t key, size_t element_size, uint64_t *terminator)
-{
-    static const struct {
-        uint64_t key, terminator;
-    } lists[] = {
-#define LIST_PROPERTY(key, terminator) {key, terminator},
-#include "cltrace/api/list_properties.def"
-#undef LIST_PROPERTY
-    };
-    for (size_t i = 0; i < COUNT_OF(lists); i++) {
-        if (lists[i].key == key) {
-            *terminator = element_at((const uint8_t *)&lists[i].terminator, 0, element_size);
-            return true;
-        }
-    }
-    return false;
 }
 
 bool next_property(enum api_group group, const uint8_t *bytes, size_t size, size_t element_size,
@@ -40,7 +23,7 @@ bool next_property(enum api_group group, const uint8_t *bytes, size_t size, size
 
     /* As in the shim, the key alone makes a list, even in a group where it means nothing. */
     uint64_t terminator = 0;
-    bool is_list = find_terminator(key, element_size, &terminator);
+    bool is_list = api_list_terminator(key, element_size, &terminator);
     if (is_list && property->type.layout != LAYOUT_ARRAY)
         property->type = (struct value_type){LAYOUT_ARRAY, TYPE_SIZE, GROUP_none};
     while (*cursor + element_size <= size) {

@@ -168,14 +168,7 @@ static void save_inputs(struct extraction *extraction, const struct call *call, 
 
 static struct build *build_of(struct extraction *extraction, uint32_t program)
 {
-    struct build *build = NULL;
-    HASH_FIND(hh, extraction->builds, &program, sizeof program, build);
-    if (!build) {
-        build = allocate(1, sizeof *build);
-        build->program = program;
-        HASH_ADD(hh, extraction->builds, program, sizeof program, build);
-    }
-    return build;
+    return MAP_GET(extraction->builds, program, program);
 }
 
 static void save_build(struct extraction *extraction, const struct call *call)

@@ -10,8 +10,6 @@ enum {
 };
 
 enum {
-    MEM_USE_HOST_PTR = 1 << 3,
-    MEM_COPY_HOST_PTR = 1 << 5,
     QUEUE_OUT_OF_ORDER = 1 << 0,
     QUEUE_PROPERTIES = 0x1093,
     PROGRAM_BUILD_LOG = 0x1183,

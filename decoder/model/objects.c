@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "cltrace/api/transfers.h"
 #include "decoder/model/constants.h"
 #include "decoder/model/kernels.h"
 #include "decoder/read/cursor.h"
@@ -112,7 +113,7 @@ static void describe_buffer(struct object *buffer, const struct call *call)
             buffer->mem.size = load_word(region->bytes + call->pointer_size, call->pointer_size);
     } else if (id == FN_clCreateBuffer || id == FN_clCreateBufferWithProperties) {
         buffer->mem.size = call->args[param_named(call->function, "size")].word;
-        if (call->args[param_named(call->function, "flags")].word & MEM_USE_HOST_PTR)
+        if (call->args[param_named(call->function, "flags")].word & MEM_FLAG_USE_HOST_PTR)
             buffer->mem.host = call->args[param_named(call->function, "host_ptr")].word;
     }
 }

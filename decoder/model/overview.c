@@ -1,7 +1,8 @@
 #include "decoder/model/overview.h"
 
 #include <sys/stat.h>
-#include <uthash.h>
+
+#include "decoder/support/map.h"
 
 enum { MOST_UNTRACED = 512 };
 
@@ -17,28 +18,6 @@ const char *arch_name(enum trace_arch arch)
                                         [ARCH_I386] = "i386",
                                         [ARCH_AARCH64] = "aarch64"};
     return names[arch < COUNT_OF(names) ? arch : ARCH_OTHER];
-}
-
-static void add_thread(struct seen_thread **threads, uint32_t number)
-{
-    struct seen_thread *thread;
-    HASH_FIND(hh, *threads, &number, sizeof number, thread);
-    if (!thread) {
-        thread = allocate(1, sizeof *thread);
-        thread->number = number;
-        HASH_ADD(hh, *threads, number, sizeof number, thread);
-    }
-}
-
-static void free_threads(struct seen_thread *threads)
-{
-    struct seen_thread *thread = threads;
-    HASH_CLEAR(hh, threads);
-    while (thread) {
-        struct seen_thread *next = thread->hh.next;
-        free(thread);
-        thread = next;
-    }
 }
 
 static void add_gap(struct overview *overview, struct gap gap)
@@ -106,11 +85,11 @@ void overview_read(struct overview *overview, struct trace *trace)
     while (trace_next(trace, &event)) {
         observe(overview, &event);
         if (event.kind == EVENT_ENTER)
-            add_thread(&threads, event.thread);
+            (void)MAP_GET(threads, number, event.thread);
     }
     ending_conclude(&overview->ending, trace);
     overview->threads = HASH_COUNT(threads);
-    free_threads(threads);
+    MAP_FREE(threads);
     if (!overview->process)
         overview->process = empty_note();
     struct stat file;

@@ -36,27 +36,14 @@ struct clocked_device {
 
 static struct command_queue *queue_at(struct pending_commands *pending, uint64_t address)
 {
-    struct command_queue *queue;
-    HASH_FIND(hh, pending->queues, &address, sizeof address, queue);
-    if (!queue) {
-        queue = allocate(1, sizeof *queue);
-        queue->address = address;
-        HASH_ADD(hh, pending->queues, address, sizeof address, queue);
-    }
-    return queue;
+    return MAP_GET(pending->queues, address, address);
 }
 
 static struct device_clock *clock_of(struct pending_commands *pending, struct handle handle)
 {
     /* Sub-devices can be made without end. Sharing a clock costs only precision. */
     uint32_t number = handle.number % MAX_DEVICES;
-    struct clocked_device *device;
-    HASH_FIND(hh, pending->devices, &number, sizeof number, device);
-    if (!device) {
-        device = allocate(1, sizeof *device);
-        device->number = number;
-        HASH_ADD(hh, pending->devices, number, sizeof number, device);
-    }
+    struct clocked_device *device = MAP_GET(pending->devices, number, number);
     return &device->clock;
 }
 

@@ -144,11 +144,6 @@ bool trace_is_incomplete(const struct trace *trace)
     return trace->is_incomplete;
 }
 
-struct handle trace_find_handle(const struct trace *trace, uint64_t address)
-{
-    return handles_find(&trace->handles, address);
-}
-
 bool trace_has_blob(const struct trace *trace, uint64_t hash, uint64_t size)
 {
     return blob_has_all_pieces(&trace->source.index, hash, size);

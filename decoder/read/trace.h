@@ -60,9 +60,6 @@ unsigned trace_progress(const struct trace *trace);
 /* Whether anything is known to be missing. Final only at the end. */
 bool trace_is_incomplete(const struct trace *trace);
 
-/* The object that this address stands for at this point of the trace, or one numbered 0. */
-struct handle trace_find_handle(const struct trace *trace, uint64_t address);
-
 /* Whether all its pieces are there. It reads none of them. */
 bool trace_has_blob(const struct trace *trace, uint64_t hash, uint64_t size);
 /* Gives a blob to `consume` in pieces of bounded size. False if it is missing or damaged. */

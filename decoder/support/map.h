@@ -9,6 +9,20 @@
 #define uthash_malloc(size) allocate(1, size)
 #include <uthash.h>
 
+/* The item whose `field` equals `key`; a zeroed one is added if there is none. */
+#define MAP_GET(head, field, key)                                \
+    __extension__({                                              \
+        __typeof__((head)->field) map_key = (key);               \
+        __typeof__(head) map_item;                               \
+        HASH_FIND(hh, head, &map_key, sizeof map_key, map_item); \
+        if (!map_item) {                                         \
+            map_item = allocate(1, sizeof *map_item);            \
+            map_item->field = map_key;                           \
+            HASH_ADD(hh, head, field, sizeof map_key, map_item); \
+        }                                                        \
+        map_item;                                                \
+    })
+
 /* Frees the map and its items. */
 #define MAP_FREE(head)                                \
     do {                                              \

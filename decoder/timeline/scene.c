@@ -70,14 +70,7 @@ static char *lane_name(const struct scene *scene, const struct device_command *c
 
 static struct queue_lanes *lanes_of(struct scene *scene, uint32_t number)
 {
-    struct queue_lanes *queue;
-    HASH_FIND(hh, scene->queues, &number, sizeof number, queue);
-    if (!queue) {
-        queue = allocate(1, sizeof *queue);
-        queue->queue = number;
-        HASH_ADD(hh, scene->queues, queue, sizeof number, queue);
-    }
-    return queue;
+    return MAP_GET(scene->queues, queue, number);
 }
 
 static uint32_t command_track(struct scene *scene, const struct device_command *command)

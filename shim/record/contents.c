@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "cltrace/api/list_properties.h"
 #include "shim/record/blob.h"
 
 enum { MAX_PROPERTY_ELEMENTS = 1 << 16, MAX_LIST_ELEMENTS = 1 << 20 };
@@ -30,25 +31,6 @@ uint8_t *content_put_large(const struct call *call, uint8_t *out, unsigned posit
     return out + sizeof hash;
 }
 
-static bool list_terminator(uint64_t key, size_t width, uint64_t *terminator)
-{
-    static const struct {
-        uint64_t key;
-        uint64_t terminator;
-    } lists[] = {
-#define LIST_PROPERTY(key, terminator) {key, terminator},
-#include "cltrace/api/list_properties.def"
-#undef LIST_PROPERTY
-    };
-    for (size_t i = 0; i < COUNT_OF(lists); i++) {
-        if (lists[i].key == key) {
-            *terminator = lists[i].terminator & (UINT64_MAX >> (64 - 8 * width));
-            return true;
-        }
-    }
-    return false;
-}
-
 static bool measure_properties(struct thread *thread, uintptr_t address, size_t width, size_t *size)
 {
     enum { KEY, VALUE, LIST } expected = KEY;
@@ -60,7 +42,7 @@ static bool measure_properties(struct thread *thread, uintptr_t address, size_t 
         if (expected == KEY && element == 0)
             return true;
         if (expected == KEY)
-            expected = list_terminator(element, width, &terminator) ? LIST : VALUE;
+            expected = api_list_terminator(element, width, &terminator) ? LIST : VALUE;
         else if (expected == VALUE || element == terminator)
             expected = KEY;
     }

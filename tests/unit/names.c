@@ -21,15 +21,11 @@ static void no_row_is_hidden_by_another_of_its_group(void **state)
     assert_null(constant_name(GROUP_platform_info, CL_DEVICE_NAME));
 }
 
-static void errors_are_found_by_value_and_by_name(void **state)
+static void errors_have_names(void **state)
 {
-    int32_t status = 0;
     (void)state;
     assert_string_equal(status_name(-1001), "CL_PLATFORM_NOT_FOUND_KHR");
     assert_null(status_name(-9999));
-    assert_true(status_named("CL_INVALID_VALUE", &status));
-    assert_int_equal(status, CL_INVALID_VALUE);
-    assert_false(status_named("CL_INVALID", &status));
     assert_string_equal(
         constant_name(GROUP_command_execution_status, (uint32_t)CL_OUT_OF_RESOURCES),
         "CL_OUT_OF_RESOURCES");
@@ -132,7 +128,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(no_row_is_hidden_by_another_of_its_group),
-        cmocka_unit_test(errors_are_found_by_value_and_by_name),
+        cmocka_unit_test(errors_have_names),
         cmocka_unit_test(flags_come_apart_and_leave_the_bits_without_a_name),
         cmocka_unit_test(a_list_in_32_bit_properties_ends_at_a_32_bit_terminator),
         cmocka_unit_test(properties_cut_at_any_byte_stay_inside_what_is_there),
