@@ -7,7 +7,7 @@ import {pathToFileURL} from 'url';
 const FLAGS = [
     '--headless', '--disable-gpu', '--disable-quic', '--no-first-run', '--disable-sync',
     '--disable-background-networking', '--disable-component-update', '--remote-debugging-pipe',
-    '--window-size=1300,1000',
+    '--window-size=1300,1000', '--host-resolver-rules=MAP * ~NOTFOUND',
     // Chromium does not start as root with its sandbox.
     ...process.getuid() === 0 ? ['--no-sandbox'] : [],
 ];

@@ -6,7 +6,10 @@ export const GUTTER = 170;
 const TICK_SPACING = 130;
 const NARROWEST_LABEL = 26;
 const CHARACTER_WIDTH = 6.7;
-const MARK_COLOURS = {error: 'bad', fault: 'bad', fp: 'warning', gap: 'warning', end: 'faint'};
+const MARK_COLOURS = {
+    fault: 'bad', error: 'bad', unfinished: 'warning', gap: 'warning', fp: 'warning', end: 'faint',
+};
+const MARK_ORDER = Object.keys(MARK_COLOURS);
 
 export class Painter {
     // `view` has the times at the edges, `from` and `to`, and `width`, `height` and `scrollTop`.
@@ -71,8 +74,10 @@ export class Painter {
         this.context.globalAlpha = 1;
         const inset = Math.max(left, GUTTER) + 4;
         const room = left + width - inset;
-        if (room > NARROWEST_LABEL)
-            this.text('on-slice', labelOf(run, item), inset, y + row.height / 2, room);
+        if (room > NARROWEST_LABEL) {
+            this.text('on-slice', labelOf(run, item, room / CHARACTER_WIDTH), inset,
+                y + row.height / 2, room);
+        }
         return left + width;
     }
 
@@ -87,23 +92,32 @@ export class Painter {
         }
     }
 
+    // The gravest marks lie on top, and have the first choice of room for their names.
     marks({run, height}, y) {
-        let labelEnd = GUTTER;
-        const isGrave = mark => mark.kind === 'fault';
-        // Faults come last, to lie on top, and always get their name.
-        for (const mark of [...run.marks].sort((a, b) => isGrave(a) - isGrave(b))) {
-            const x = this.x(run, mark.time);
-            if (x < GUTTER || x > this.view.width)
-                continue;
+        const shown = run.marks.map(mark => ({mark, x: this.x(run, mark.time)}))
+            .filter(({x}) => x >= GUTTER && x <= this.view.width)
+            .sort((a, b) => MARK_ORDER.indexOf(a.mark.kind) - MARK_ORDER.indexOf(b.mark.kind));
+        const isTaken = new Uint8Array(this.view.width + 1);
+        for (const {mark, x} of [...shown].reverse()) {
             this.context.fillStyle = this.colour(MARK_COLOURS[mark.kind]);
             this.context.fill(new Path2D(`M${x - 5} ${y + 5}h10l-5 ${height - 7}z`));
+            isTaken.fill(1, x - 5, x + 6);
+        }
+        const named = new Uint8Array(isTaken.length);
+        for (const {mark, x} of shown) {
+            // A name stands beside the cluster that its mark is in.
+            const start = isTaken.lastIndexOf(0, x);
+            const end = isTaken.indexOf(0, x);
             const width = mark.name.length * CHARACTER_WIDTH;
-            const left = x + width + 8 < this.view.width ? x + 8 : x - 8 - width;
-            if (left < labelEnd && !isGrave(mark))
+            const left = !named[start] && [end + 3, start - 2 - width].find(place =>
+                place > GUTTER && place + width < this.view.width &&
+                !isTaken.subarray(place - 1, place + width + 2).some(Boolean));
+            if (!left)
                 continue;
-            this.box('card', left - 2, y + 3, width + 4, height - 6);
+            this.box('card', left, y + 3, width, height - 6);
             this.text(MARK_COLOURS[mark.kind], mark.name, left, y + height / 2);
-            labelEnd = left + width + 8;
+            isTaken.fill(1, left, left + width);
+            named[start] = 1;
         }
     }
 
@@ -161,7 +175,8 @@ export class Painter {
         this.box('card', 0, 0, width, AXIS_HEIGHT);
         for (const {x, label} of ticks) {
             this.box('line', x, 6, 1, AXIS_HEIGHT - 6);
-            this.text('faint', label, x + 5, AXIS_HEIGHT / 2 + 1);
+            if (x + 5 + label.length * CHARACTER_WIDTH < width)
+                this.text('faint', label, x + 5, AXIS_HEIGHT / 2 + 1);
         }
     }
 }

@@ -11,7 +11,7 @@ function quantity(amount, step, units) {
 
 export const duration = ns => quantity(ns, 1000, ['ns', 'us', 'ms', 's']);
 export const size = bytes => quantity(bytes, 1024, ['B', 'KiB', 'MiB', 'GiB', 'TiB']);
-export const rate = bytes => quantity(bytes, 1000, ['B/s', 'kB/s', 'MB/s', 'GB/s']);
+export const rate = bytes => quantity(bytes, 1000, ['B/s', 'kB/s', 'MB/s', 'GB/s', 'TB/s']);
 export const grouped = number => number.toLocaleString('en-US');
 export const counted = (number, noun) => `${grouped(number)} ${noun}${number === 1 ? '' : 's'}`;
 

@@ -4,14 +4,14 @@ import {byId, make, onceAFrame} from './dom.js';
 import {GUTTER, Painter} from './painter.js';
 import {LINE} from './run.js';
 import {duration, grouped, moment, size} from './text.js';
-import {endOf, firstPassing, layOutRows, startOf} from './tracks.js';
+import {endOf, firstPassing, kindsIn, layOutRows, startOf} from './tracks.js';
 
 const SHORTEST_VIEW_NS = 100;
 const REACH = 4; // in pixels, of the pointer
 const LEGEND = {
     call: 'call', enqueue: 'enqueue', wait: 'wait', build: 'build', callback: 'callback',
     failed: 'failed or never returned', kernel: 'kernel', transfer: 'transfer',
-    region: 'region, memory', sum: 'aggregated',
+    region: 'region', sum: 'aggregated',
 };
 
 function describeItem(run, item) {
@@ -26,6 +26,14 @@ function describeItem(run, item) {
         call && `, enqueued by call ${call}`, when];
 }
 
+function showLegend(kinds) {
+    for (const [kind, label] of Object.entries(LEGEND).filter(([used]) => kinds.has(used))) {
+        const swatch = make('i');
+        swatch.style.background = `var(--${kind})`;
+        byId('legend').append(make('span', swatch, label));
+    }
+}
+
 export class Timeline {
     constructor(runs, choose) {
         const {rows, height} = layOutRows(runs);
@@ -35,11 +43,7 @@ export class Timeline {
         this.to = this.length = 1.01 * ends.reduce((a, b) => Math.max(a, b), SHORTEST_VIEW_NS);
         this.redraw = onceAFrame(() => this.draw());
         byId('tracks-extent').style.height = `${height}px`;
-        byId('legend').append(...Object.entries(LEGEND).map(([kind, label]) => {
-            const swatch = make('i');
-            swatch.style.background = `var(--${kind})`;
-            return make('span', swatch, label);
-        }));
+        showLegend(kindsIn(rows));
         this.listen();
         this.draw();
     }

@@ -31,9 +31,12 @@ export function kindOf(run, item) {
     return (CALL_KINDS.find(([mask]) => flags & mask) || [0, 'call'])[1];
 }
 
-export function labelOf(run, item) {
-    if (item >= 0)
-        return run.functionName(item);
+// A call's name gives up its prefix first, so that the letters which fit tell it from others.
+export function labelOf(run, item, mostLetters) {
+    if (item >= 0) {
+        const name = run.functionName(item);
+        return name.length > mostLetters ? name.replace(/^cl(Enqueue)?/, '') : name;
+    }
     const slice = run.slices[~item];
     return slice.kind === 'sum' ? `${slice.name} aggregated` : run.strings[slice.name];
 }
@@ -61,6 +64,14 @@ function runRows(run, hasTitle) {
         ...trackRows(run),
         peak && {type: 'memory', label: 'device memory', peak},
     ].filter(Boolean).map(row => ({...row, run, height: HEIGHTS[row.type]}));
+}
+
+// The colours that the rows use.
+export function kindsIn(rows) {
+    const kinds = new Set();
+    for (const {run, items = []} of rows)
+        items.forEach(item => kinds.add(kindOf(run, item)));
+    return kinds;
 }
 
 export function layOutRows(runs) {
