@@ -12,9 +12,19 @@ struct name {
     char text[];
 };
 
+struct kept_chain {
+    struct region_chain chain;
+    UT_hash_handle hh;
+};
+
+struct open_region {
+    struct named_region region;
+    const struct region_chain *chain;
+};
+
 struct active_thread {
     uint32_t number;
-    VECTOR(struct named_region) regions;
+    VECTOR(struct open_region) regions;
     uint64_t unlisted_regions; /* past the greatest depth */
     /* The command that its open call has enqueued. */
     uint64_t enqueue_call, command_number, mapped_bytes;
@@ -26,7 +36,9 @@ struct activity {
     struct pending_commands pending;
     struct device_memory memory;
     struct name *names;
+    struct kept_chain *chains;
     struct word_map kernel_names; /* by the kernel's address */
+    bool has_noted_names;
     struct active_thread *threads;
     uint64_t now_ns;
 };
@@ -76,16 +88,44 @@ static struct active_thread *thread_numbered(struct activity *activity, uint32_t
     return thread;
 }
 
+static const struct region_chain *open_chain(const struct active_thread *thread)
+{
+    return thread->regions.count ? thread->regions.items[thread->regions.count - 1].chain : NULL;
+}
+
+/* Chains are kept, since a command is told after its regions have ended. `name` is a kept one. */
+static const struct region_chain *extend_chain(struct activity *activity,
+                                               const struct region_chain *outer, const char *name)
+{
+    for (const struct region_chain *link = outer; link; link = link->outer)
+        if (link->name == name)
+            return outer;
+    struct region_chain chain;
+    memset(&chain, 0, sizeof chain); /* all of a key's bytes count */
+    chain.name = name;
+    chain.outer = outer;
+    struct kept_chain *kept;
+    HASH_FIND(hh, activity->chains, &chain, sizeof chain, kept);
+    if (!kept) {
+        kept = allocate(1, sizeof *kept);
+        kept->chain = chain;
+        HASH_ADD(hh, activity->chains, chain, sizeof chain, kept);
+    }
+    return &kept->chain;
+}
+
 static void begin_region(struct activity *activity, struct active_thread *thread, const char *name)
 {
     unsigned depth = (unsigned)thread->regions.count;
-    if (depth == MAX_REGION_DEPTH)
+    if (depth == MAX_REGION_DEPTH) {
         thread->unlisted_regions++;
-    else
-        *VECTOR_PUSH(thread->regions) = (struct named_region){.name = keep_name(activity, name),
-                                                              .thread = thread->number,
-                                                              .depth = depth,
-                                                              .start_ns = activity->now_ns};
+        return;
+    }
+    name = keep_name(activity, *name ? name : "(unnamed)");
+    const struct region_chain *chain = extend_chain(activity, open_chain(thread), name);
+    *VECTOR_PUSH(thread->regions) = (struct open_region){
+        {.name = name, .thread = thread->number, .depth = depth, .start_ns = activity->now_ns},
+        chain};
 }
 
 static void end_region(struct activity *activity, struct active_thread *thread, bool is_unfinished)
@@ -93,7 +133,7 @@ static void end_region(struct activity *activity, struct active_thread *thread, 
     if (thread->unlisted_regions > 0 && !is_unfinished) {
         thread->unlisted_regions--;
     } else if (thread->regions.count > 0) {
-        struct named_region *region = &thread->regions.items[--thread->regions.count];
+        struct named_region *region = &thread->regions.items[--thread->regions.count].region;
         region->end_ns = activity->now_ns;
         region->is_unfinished = is_unfinished;
         if (activity->listener.region)
@@ -122,9 +162,8 @@ static void add_command(struct activity *activity, const struct event *event)
                                      .call = call->index,
                                      .site = call->site,
                                      .thread = call->thread,
-                                     .enqueue_ns = call->start_ns};
-    if (thread->regions.count > 0)
-        command.region = thread->regions.items[thread->regions.count - 1].name;
+                                     .enqueue_ns = call->start_ns,
+                                     .regions = open_chain(thread)};
     command_describe_work(&command, call, &activity->memory);
     if (command.kind == COMMAND_KERNEL)
         command.kernel = kernel_name(activity, call->args[ARG_clEnqueueTask_kernel].word);
@@ -157,6 +196,7 @@ static void observe_note(struct activity *activity, const struct event *event)
         pending_conclude(&activity->pending, event);
         break;
     case NOTE_kernel_name:
+        activity->has_noted_names = true;
         name_kernel(activity, fields[FIELD_kernel_name_kernel].number,
                     fields[FIELD_kernel_name_name].text);
         break;
@@ -175,6 +215,14 @@ static void observe_note(struct activity *activity, const struct event *event)
     }
 }
 
+/* Only device timing notes these kernels' names. Others may have had their addresses before. */
+static void forget_kernel_names(struct activity *activity, const struct call *call)
+{
+    enum { KERNELS = ARG_clCreateKernelsInProgram_kernels };
+    for (size_t i = 0; !activity->has_noted_names && i < call_element_count(call, KERNELS); i++)
+        name_kernel(activity, call_element(call, KERNELS, i), NULL);
+}
+
 static void observe_success(struct activity *activity, const struct event *event)
 {
     const struct call *call = event->call;
@@ -183,6 +231,8 @@ static void observe_success(struct activity *activity, const struct event *event
                     arg_text(&call->args[ARG_clCreateKernel_kernel_name]));
     else if (call->function->id == FN_clCloneKernel)
         name_kernel(activity, call->result.word, kernel_name(activity, call->args[0].word));
+    else if (call->function->id == FN_clCreateKernelsInProgram)
+        forget_kernel_names(activity, call);
     else if (call->function->traits & ENQUEUES)
         end_enqueue(activity, event);
     device_memory_return(&activity->memory, call);
@@ -222,6 +272,20 @@ void activity_observe(struct activity *activity, const struct event *event)
                                   activity->memory.live_bytes);
 }
 
+const char *activity_kernel_of(const struct activity *activity, const struct call *call)
+{
+    for (unsigned i = 0; i < call->function->param_count; i++) {
+        const struct api_param *param = &call->function->params[i];
+        const struct arg *arg = &call->args[i];
+        if (param->form == FORM_VALUE && param->type == TYPE_HANDLE &&
+            arg->handle.kind == KIND_kernel) {
+            const char *name = kernel_name(activity, arg->word);
+            return name == unknown_kernel ? NULL : name;
+        }
+    }
+    return NULL;
+}
+
 void activity_close(struct activity *activity)
 {
     pending_finish(&activity->pending);
@@ -231,5 +295,6 @@ void activity_close(struct activity *activity)
     device_memory_free(&activity->memory);
     word_map_free(&activity->kernel_names);
     MAP_FREE(activity->names);
+    MAP_FREE(activity->chains);
     free(activity);
 }

@@ -37,15 +37,21 @@ struct command_times {
     uint64_t queued, submit, start, end;
 };
 
+/* The names of the regions that a thread has open, each once, from the innermost outwards. */
+struct region_chain {
+    const char *name;
+    const struct region_chain *outer; /* or NULL */
+};
+
 /* Texts are the traced program's own, and last until activity_close. */
 struct device_command {
     const struct api_function *function;
     uint64_t call; /* the enqueue's index */
     uint64_t site;
     uint32_t thread;
-    uint64_t enqueue_ns;         /* when that call began */
-    struct handle queue, device; /* the device is numbered 0 if unknown */
-    const char *region;          /* the innermost one open at the enqueue, or NULL */
+    uint64_t enqueue_ns;                /* when that call began */
+    struct handle queue, device;        /* the device is numbered 0 if unknown */
+    const struct region_chain *regions; /* open at the enqueue, or NULL */
 
     enum command_kind kind;
     const char *kernel;           /* never NULL for COMMAND_KERNEL */
@@ -86,6 +92,8 @@ const char *command_kind_name(enum command_kind kind);
 
 struct activity *activity_open(struct activity_listener listener);
 void activity_observe(struct activity *activity, const struct event *event);
+/* The name of the kernel that is the call's argument. NULL if there is none, or it is not known. */
+const char *activity_kernel_of(const struct activity *activity, const struct call *call);
 /* Tells the listener of all that is left. Before trace_close. */
 void activity_close(struct activity *activity);
 

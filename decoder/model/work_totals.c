@@ -33,8 +33,10 @@ void work_totals_add_command(struct work_totals *totals, const struct device_com
         return;
     durations_add(&row->durations, command->duration_ns);
     row->bytes += command->bytes;
-    if (command->region && command->kind != COMMAND_MARKER)
-        row_named(&totals->regions, command->region)->device_ns += command->duration_ns;
+    if (command->kind == COMMAND_MARKER)
+        return;
+    for (const struct region_chain *region = command->regions; region; region = region->outer)
+        row_named(&totals->regions, region->name)->device_ns += command->duration_ns;
 }
 
 void work_totals_add_region(struct work_totals *totals, const struct named_region *region)

@@ -102,7 +102,8 @@ static void add_arguments(struct page_lines *lines, const struct call *call)
     add_piece(lines, piece, lines->call->next - 1);
 }
 
-uint32_t page_line(struct page_lines *lines, uint32_t track, const struct call *call)
+uint32_t page_line(struct page_lines *lines, uint32_t track, const struct call *call,
+                   const char *kernel)
 {
     struct writer *line = lines->line;
     uint64_t fp_after = call->outcome == CALL_RETURNED ? call->fp_after : call->fp_before;
@@ -110,6 +111,8 @@ uint32_t page_line(struct page_lines *lines, uint32_t track, const struct call *
     write_varint(line, track);
     write_varint(line, call->depth);
     write_escaped_text(lines->text, call->function->name);
+    write_varint(line, page_string(lines));
+    write_escaped_text(lines->text, kernel ? kernel : "");
     write_varint(line, page_string(lines));
     write_outcome(lines->text, call);
     write_varint(line, page_string(lines));

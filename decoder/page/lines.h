@@ -23,8 +23,9 @@ void page_lines_close(struct page_lines *lines);
 
 /* The number of the string that was written to `text`. */
 uint32_t page_string(struct page_lines *lines);
-/* The number of this call's line. */
-uint32_t page_line(struct page_lines *lines, uint32_t track, const struct call *call);
+/* The number of this call's line. `kernel` is the name of the one that it is about, or NULL. */
+uint32_t page_line(struct page_lines *lines, uint32_t track, const struct call *call,
+                   const char *kernel);
 
 /* Members of the open object. */
 void json_page_lines(struct json *json, const struct page_lines *lines);

@@ -4,6 +4,7 @@
 
 #include "decoder/page/lines.h"
 #include "decoder/page/sources.h"
+#include "decoder/timeline/command_text.h"
 #include "decoder/timeline/scene.h"
 
 enum {
@@ -112,13 +113,14 @@ static bool keeps_call(struct listing *listing, const struct call *call, uint64_
     return stands_out && listing->exceptions++ < MOST_EXCEPTIONS;
 }
 
-static void add_call(void *state, uint32_t track, const struct call *call, uint64_t end_ns)
+static void add_call(void *state, uint32_t track, const struct call *call, uint64_t end_ns,
+                     const char *kernel)
 {
     struct listing *listing = state;
     if (keeps_call(listing, call, end_ns)) {
         end_sum(listing, track);
         *VECTOR_PUSH(listing->calls) = (struct listed_call){
-            call->start_ns, end_ns, call->index, page_line(&listing->lines, track, call)};
+            call->start_ns, end_ns, call->index, page_line(&listing->lines, track, call, kernel)};
         return;
     }
     if (!listing->summed_calls++)
@@ -204,8 +206,8 @@ static void add_mark(void *state, uint32_t track, const struct mark *mark)
     json_unsigned(json, "time", mark->time_ns);
     json_text(json, "name", mark->name);
     json_text(json, "detail", mark->detail);
-    if (mark->call && !call_is_callback(mark->call))
-        json_unsigned(json, "call", mark->call->index);
+    if (mark->call)
+        json_unsigned(json, "call", mark->call);
     json_end_object(json);
 }
 

@@ -7,6 +7,7 @@
 #include "decoder/output/event_text.h"
 #include "decoder/output/fp.h"
 #include "decoder/output/value_text.h"
+#include "decoder/timeline/command_text.h"
 
 struct words {
     struct writer *name, *detail;
@@ -14,11 +15,9 @@ struct words {
 
 const char *mark_kind_name(enum mark_kind kind)
 {
-    static const char *const names[] = {[MARK_ERROR] = "error",
-                                        [MARK_FP] = "fp",
-                                        [MARK_FAULT] = "fault",
-                                        [MARK_GAP] = "gap",
-                                        [MARK_END] = "end"};
+    static const char *const names[] = {[MARK_ERROR] = "error",           [MARK_FP] = "fp",
+                                        [MARK_FAULT] = "fault",           [MARK_GAP] = "gap",
+                                        [MARK_UNFINISHED] = "unfinished", [MARK_END] = "end"};
     return names[kind];
 }
 
@@ -29,15 +28,28 @@ static struct words begin_words(const char *name)
     return words;
 }
 
-static void tell(const struct marker *marker, enum mark_kind kind, const struct event *event,
-                 struct words words)
+static void tell_in_words(const struct marker *marker, struct mark mark, struct words words)
 {
     char *name = writer_close_to_text(words.name);
     char *detail = writer_close_to_text(words.detail);
-    marker->tell(marker->state,
-                 &(struct mark){kind, event->time_ns, event->thread, event->call, name, detail});
+    mark.name = name;
+    mark.detail = detail;
+    marker->tell(marker->state, &mark);
     free(name);
     free(detail);
+}
+
+static void tell(const struct marker *marker, enum mark_kind kind, const struct event *event,
+                 struct words words)
+{
+    const struct call *call = event->call;
+    struct mark mark = {.kind = kind, .time_ns = event->time_ns, .thread = event->thread};
+    if (call && !call_is_callback(call))
+        mark.call = call->index;
+    /* A viewer draws a mark below the call that it lies in, but hides one between two calls. */
+    if (call && event->kind == EVENT_END && mark.time_ns > call->start_ns)
+        mark.time_ns--;
+    tell_in_words(marker, mark, words);
 }
 
 static void mark_fp(const struct marker *marker, const struct event *event, struct words words,
@@ -121,6 +133,35 @@ static void mark_gap(const struct marker *marker, const struct event *event)
     struct words words = begin_words("gap");
     write_gap(words.detail, event->gap);
     tell(marker, MARK_GAP, event, words);
+}
+
+/* A crash leaves many commands unfinished. The oldest of a queue is the one to suspect. */
+void marker_observe_command(struct marker *marker, const struct device_command *command)
+{
+    bool has_failed = command->outcome == COMMAND_FAILED;
+    if (!has_failed) {
+        if (command->outcome != COMMAND_UNCOLLECTED ||
+            word_map_get(&marker->unfinished_queues, command->queue.number))
+            return;
+        word_map_set(&marker->unfinished_queues, command->queue.number, 1);
+    }
+    struct words words = begin_words("");
+    write_command_name(words.name, command);
+    write_text(words.name, has_failed ? " failed" : " not seen to finish");
+    if (has_failed) {
+        write_text(words.detail, "ended with ");
+        write_status(words.detail, command->status);
+    } else {
+        write_text(words.detail, "the oldest such command");
+    }
+    write_text(words.detail, " on ");
+    write_handle(words.detail, command->queue);
+    tell_in_words(marker,
+                  (struct mark){.kind = has_failed ? MARK_ERROR : MARK_UNFINISHED,
+                                .time_ns = command->enqueue_ns + 1,
+                                .thread = command->thread,
+                                .call = command->call},
+                  words);
 }
 
 void marker_observe(struct marker *marker, const struct event *event)

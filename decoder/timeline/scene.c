@@ -4,7 +4,6 @@
 
 #include "decoder/model/installation.h"
 #include "decoder/output/location.h"
-#include "decoder/output/units.h"
 #include "decoder/output/value_text.h"
 #include "decoder/support/map.h"
 
@@ -25,6 +24,8 @@ struct queue_lanes {
 struct scene {
     struct scene_listener listener;
     struct installation installation;
+    struct marker marker;
+    struct activity *activity;
     struct word_map thread_tracks; /* by kind and thread */
     struct queue_lanes *queues;
     uint32_t track_count;
@@ -90,8 +91,10 @@ static uint32_t command_track(struct scene *scene, const struct device_command *
 static void tell_command(void *state, const struct device_command *command)
 {
     struct scene *scene = state;
-    if (command->outcome != COMMAND_TIMED)
+    if (command->outcome != COMMAND_TIMED) {
+        marker_observe_command(&scene->marker, command);
         return;
+    }
     uint32_t thread = thread_track(scene, TRACK_THREAD, command->thread);
     scene->listener.command(scene->listener.state, command_track(scene, command), thread, command);
 }
@@ -123,65 +126,35 @@ static void tell_call(struct scene *scene, const struct event *event)
     if (call->outcome != CALL_RETURNED && event->time_ns > end_ns)
         end_ns = event->time_ns;
     scene->listener.call(scene->listener.state, thread_track(scene, TRACK_THREAD, call->thread),
-                         call, end_ns);
+                         call, end_ns, activity_kernel_of(scene->activity, call));
 }
 
 void scene_read(struct trace *trace, struct symbols *symbols, struct scene_listener listener)
 {
     struct scene scene = {.listener = listener};
-    struct marker marker = {
+    scene.marker = (struct marker){
         .arch = trace_header(trace)->arch, .symbols = symbols, .tell = tell_mark, .state = &scene};
     word_map_init(&scene.thread_tracks);
-    word_map_init(&marker.fp_controls);
-    struct activity *activity = activity_open((struct activity_listener){
+    word_map_init(&scene.marker.fp_controls);
+    word_map_init(&scene.marker.unfinished_queues);
+    scene.activity = activity_open((struct activity_listener){
         .state = &scene, .command = tell_command, .memory = tell_memory, .region = tell_region});
     for (struct event event; trace_next(trace, &event);) {
         listener.event(listener.state, &event);
         installation_observe(&scene.installation, trace, &event);
         if (event.kind == EVENT_END)
             tell_call(&scene, &event);
-        marker_observe(&marker, &event);
-        activity_observe(activity, &event);
+        marker_observe(&scene.marker, &event);
+        activity_observe(scene.activity, &event);
     }
-    activity_close(activity);
+    activity_close(scene.activity);
     for (struct queue_lanes *queue = scene.queues; queue; queue = queue->hh.next)
         free(queue->lanes.items);
     MAP_FREE(scene.queues);
     installation_free(&scene.installation);
     word_map_free(&scene.thread_tracks);
-    word_map_free(&marker.fp_controls);
-}
-
-void write_command_name(struct writer *out, const struct device_command *command)
-{
-    static const char prefix[] = "clEnqueue";
-    const char *name = command->function->name;
-    if (strncmp(name, prefix, strlen(prefix)) == 0)
-        name += strlen(prefix);
-    write_escaped_text(out, command->kind == COMMAND_KERNEL ? command->kernel : name);
-}
-
-static void write_sizes(struct writer *out, const char *label, const uint64_t *sizes,
-                        unsigned count)
-{
-    for (unsigned i = 0; i < count; i++) {
-        write_text(out, i ? "x" : label);
-        write_unsigned(out, sizes[i]);
-    }
-}
-
-void write_command_work(struct writer *out, const struct device_command *command)
-{
-    if (command->kind == COMMAND_KERNEL && command->dimensions) {
-        write_sizes(out, "global ", command->global, command->dimensions);
-        write_sizes(out, ", local ", command->local, command->local[0] ? command->dimensions : 0);
-        return;
-    }
-    write_text(out, command_kind_name(command->kind));
-    if (command->bytes) {
-        write_text(out, ", ");
-        write_size(out, command->bytes, 0);
-    }
+    word_map_free(&scene.marker.fp_controls);
+    word_map_free(&scene.marker.unfinished_queues);
 }
 
 void write_process_name(struct writer *out, const struct trace *trace, const struct note *process)

@@ -21,8 +21,10 @@ struct scene_listener {
     void *state;
     void (*event)(void *state, const struct event *event); /* before what follows from it */
     void (*track)(void *state, const struct track *track); /* before anything on it */
-    /* One that never returned ends where its thread went on, or with the trace. */
-    void (*call)(void *state, uint32_t track, const struct call *call, uint64_t end_ns);
+    /* One that never returned ends where its thread went on, or with the trace. `kernel` is the
+     * name of the one that it is about, not escaped, or NULL. */
+    void (*call)(void *state, uint32_t track, const struct call *call, uint64_t end_ns,
+                 const char *kernel);
     /* Only those that were timed. */
     void (*command)(void *state, uint32_t track, uint32_t thread_track,
                     const struct device_command *command);
@@ -34,10 +36,6 @@ struct scene_listener {
 /* Reads the trace to its end. */
 void scene_read(struct trace *trace, struct symbols *symbols, struct scene_listener listener);
 
-/* The kernel's name, or else the function's without "clEnqueue". */
-void write_command_name(struct writer *out, const struct device_command *command);
-/* "global 1024x1024, local 16x16", "host-to-device, 1.50 MiB" */
-void write_command_work(struct writer *out, const struct device_command *command);
 /* "app (pid 812, rank 3)", from a process note */
 void write_process_name(struct writer *out, const struct trace *trace, const struct note *process);
 

@@ -2,6 +2,7 @@
 
 #include "decoder/output/location.h"
 #include "decoder/output/value_text.h"
+#include "decoder/timeline/command_text.h"
 #include "decoder/timeline/scene.h"
 
 /* Viewers take the operating system's ids for unique, which those of several hosts are not. So
@@ -80,7 +81,8 @@ static void add_track(void *state, const struct track *track)
     end_args_and_event(exporter->json);
 }
 
-static void add_call(void *state, uint32_t track, const struct call *call, uint64_t end_ns)
+static void add_call(void *state, uint32_t track, const struct call *call, uint64_t end_ns,
+                     const char *kernel)
 {
     struct exporter *exporter = state;
     struct json *json = begin_slice(exporter, track, call_is_callback(call) ? "callback" : "call",
@@ -90,6 +92,10 @@ static void add_call(void *state, uint32_t track, const struct call *call, uint6
     json_unsigned(json, "index", call->index);
     write_call(json_begin_string(json, "call"), call, TEXT_DEFAULT_LIMIT);
     json_end_string(json);
+    if (kernel) {
+        write_escaped_text(json_begin_string(json, "kernel"), kernel);
+        json_end_string(json);
+    }
     write_outcome(json_begin_string(json, "outcome"), call);
     json_end_string(json);
     write_location(json_begin_string(json, "site"), symbol_of_site(exporter->symbols, call));
@@ -133,7 +139,8 @@ static void add_command(void *state, uint32_t track, uint32_t thread_track,
 static void add_region(void *state, uint32_t track, const struct named_region *region)
 {
     struct json *json = begin_slice(state, track, "region", region->start_ns, region->end_ns);
-    json_text(json, "name", region->name);
+    write_escaped_text(json_begin_string(json, "name"), region->name);
+    json_end_string(json);
     json_end_object(json);
 }
 

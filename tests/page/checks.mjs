@@ -25,7 +25,7 @@ async function hostile() {
     await page.search('onerror=alert');
     await page.until('#matches', /^\d+ of/);
     await expectText('#rows', /clCreateKernel\(.*<\/script><img/);
-    await page.search('NDRange');
+    await page.search('NDRange onerror');
     await page.until('#rows', /clEnqueueNDRangeKernel/);
     await page.click('#rows .call');
     await page.click('#detail button');
@@ -68,10 +68,27 @@ async function aggregated() {
     await expectText('.notice', /aggregates [\d,]+ other calls and [1-9][\d,]* commands/);
     await page.click('#only-failed');
     await expectText('#rows', /^8\d\d\d.*clSetKernelArg.*never returned/);
+    await expectText('#legend', /never returned.*kernelaggregated$/);
+    await expectText('#table-sites .bad', /1/);
     await page.click('#table-functions th button');
     await expectText('#table-functions tbody tr:first-child', /^clBuildProgram/);
     await page.click('#table-functions th:nth-child(2) button');
     await expectText('#table-functions tbody tr:first-child', /^clSetKernelArg/);
+}
+
+async function stuck() {
+    await expectText('.caveat', /^1 command had not been seen to finish/);
+    await page.search('NDRange slow');
+    await page.until('#matches', /^1 of/);
+    await page.click('#rows .call');
+    await expectText('#detail', /slow not seen to finish/);
+    await expectText('#table-devices th.share', /^in use$/);
+
+    const siteRows = () =>
+        page.run(() => document.querySelectorAll('#table-sites td.share').length);
+    assert.equal(await siteRows(), 10);
+    await page.click('#table-sites .more button');
+    assert.ok(await siteRows() > 10);
 }
 
 async function against() {
@@ -94,7 +111,7 @@ async function against() {
 async function main() {
     try {
         await page.open(path);
-        await {hostile, million, aggregated, against}[check]();
+        await {hostile, million, aggregated, stuck, against}[check]();
         assert.deepEqual(page.problems, []);
         assert.equal(page.requests.length, 1, `it asked for more than itself: ${page.requests}`);
     } finally {

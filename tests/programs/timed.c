@@ -325,13 +325,32 @@ static void annotate(char **arguments)
     cltrace_region_end();
 }
 
+static void recurse(char **arguments)
+{
+    set_up();
+    for (int depth = 0; depth < 4; depth++)
+        cltrace_region_begin(depth % 2 ? "" : "solve");
+    cl_command_queue queue = queue_with(0);
+    launch(queue, quick, NULL);
+    OK(clFinish(queue));
+}
+
 int main(int argc, char **argv)
 {
     static const struct mode modes[] = {
-        {"look", look},         {"switch", switch_profiling}, {"profile", profile},
-        {"transfer", transfer}, {"unnamed", unnamed},         {"two-devices", two_devices},
-        {"overtake", overtake}, {"never-wait", never_wait},   {"destroy", destroy},
-        {"fail", fail},         {"annotate", annotate},       {0},
+        {"look", look},
+        {"switch", switch_profiling},
+        {"profile", profile},
+        {"transfer", transfer},
+        {"unnamed", unnamed},
+        {"two-devices", two_devices},
+        {"overtake", overtake},
+        {"never-wait", never_wait},
+        {"destroy", destroy},
+        {"fail", fail},
+        {"annotate", annotate},
+        {"recurse", recurse},
+        {0},
     };
     sem_init(&signalled, 0, 0);
     alarm(120);

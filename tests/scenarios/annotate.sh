@@ -7,10 +7,18 @@ test_regions_get_their_commands_and_a_pause_hides_the_rest() {
     expect_status 0 cltrace summary --json t.cltrace
     expect_json stdout '(.kernels | map([.kernel, .launches])) == [["quick", 6]],
         (.regions | map([.region, .count])) == [["all", 1], ["step \u001b[1m", 3]],
-        .regions[1].device_ns == .kernel_ns, .complete == false'
+        [.regions[].device_ns] == [.kernel_ns, .kernel_ns], .complete == false'
     expect_equal "$(call_count clEnqueueTask t.cltrace)" 6
     expect_status 0 cltrace summary t.cltrace
     expect_lacks stdout $'\033'
+}
+
+test_a_command_counts_once_for_a_region_that_lies_in_itself() {
+    use_drivers pocl
+    CLTRACE_DEVICE_TIMING=1 expect_status 0 traced t.cltrace timed recurse
+    expect_status 0 cltrace summary --json --sort name t.cltrace
+    expect_json stdout '(.regions | map([.region, .count, .device_ns]))
+        == [["(unnamed)", 2, .kernel_ns], ["solve", 2, .kernel_ns]]'
 }
 
 test_a_pause_is_a_gap_to_print_diagnose_and_diff() {

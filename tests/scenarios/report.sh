@@ -80,6 +80,14 @@ test_browser_says_what_is_aggregated_and_keeps_the_crash() {
     in_browser aggregated
 }
 
+test_browser_finds_the_kernel_that_never_finished() {
+    need_browser
+    use_drivers pocl
+    CLTRACE_DEVICE_TIMING=1 expect_status 137 traced a.cltrace timed overtake
+    expect_status 0 cltrace report a.cltrace -o page.html
+    in_browser stuck
+}
+
 test_browser_shows_the_twins_side_by_side() {
     need_browser
     use_trapping_drivers

@@ -57,6 +57,25 @@ test_a_failed_call_is_marked() {
     expect_status 3 traced a.cltrace build 'not a kernel'
     expect_status 0 cltrace timeline a.cltrace -o a.json
     expect_events a.json 'map(select(.cat == "error").name) == ["CL_BUILD_PROGRAM_FAILURE"]'
+    expect_events a.json 'map(select(.name == "clBuildProgram" or .cat == "error") |
+        [.ts, .dur // 0] | map(. * 1000 | round) | add) | .[1] == .[0] - 1'
+}
+
+test_commands_that_failed_or_never_finished_are_marked() {
+    use_drivers pocl
+    CLTRACE_DEVICE_TIMING=1 expect_status 137 traced a.cltrace timed overtake
+    CLTRACE_DEVICE_TIMING=1 expect_status 0 traced b.cltrace timed fail
+    expect_status 0 cltrace timeline a.cltrace b.cltrace -o a.json
+    expect_events a.json 'map(select(.cat == "unfinished").name) == ["slow not seen to finish"]'
+    expect_events a.json 'map(select(.cat == "error").name) | index("quick failed")'
+}
+
+test_calls_name_their_kernel_without_device_timing() {
+    use_drivers pocl
+    expect_status 0 traced a.cltrace timed unnamed
+    expect_status 0 cltrace timeline a.cltrace -o a.json
+    expect_events a.json 'map(select(.name == "clEnqueueNDRangeKernel").args.kernel) ==
+        [null, null, "quick"]'
 }
 
 test_processes_share_one_clock() {
@@ -134,4 +153,5 @@ test_regions_have_a_track_of_their_own() {
     # shellcheck disable=SC2016
     expect_events a.json 'map(select(.cat == "region").tid) as [$first, $_, $_, $last] |
         $first == $last and map(select(.args.name == "thread 1 regions").tid) == [$first]'
+    expect_events a.json 'map(select(.cat == "region"))[0].name == "step \\x1b[1m"'
 }

@@ -9,7 +9,8 @@ const ROWS_IN_VIEW = 20;
 const TALLEST_LIST = 8e6;
 const SEARCH_DELAY_MS = 120;
 
-const callText = call => [make('b', call.name), `(${call.pieces.join(', ')})`];
+const kernelText = call => call.kernel && make('span.name', ` ${call.kernel} `);
+const callText = call => [make('b', call.name), kernelText(call), `(${call.pieces.join(', ')})`];
 const outcomeText = call => make(call.flags & WENT_WRONG ? 'span.bad' : 'span.good', call.outcome);
 const tookText = call => call.flags & LINE.UNRETURNED ? '' : duration(call.took);
 const indexText = call => call.flags & LINE.CALLBACK ? 'callback' : String(call.index);
@@ -39,13 +40,17 @@ function callRow(call) {
 function callDetail(run, position, reveal) {
     const call = run.call(position);
     const index = call.flags & LINE.CALLBACK ? NaN : call.index;
-    const marks = run.marks.filter(mark => mark.call === index && mark.kind === 'fault');
+    const marks = run.marks.filter(mark => mark.call === index);
+    const fault = marks.find(({kind}) => kind === 'fault');
+    const mishap = marks.find(({kind}) =>
+        kind === 'unfinished' || (kind === 'error' && !(call.flags & LINE.FAILED)));
     const command = run.slices.find(slice => slice.call === index);
     return [
         term('call', make('pre', callSummary(call))),
         term('from', make('pre', `${call.site}, on ${call.thread}`)),
         term('FP state', make('pre', fpLines(call))),
-        ...marks.slice(0, 1).map(mark => term('fault', make('pre.bad', mark.detail))),
+        fault ? term('fault', make('pre.bad', fault.detail)) : [],
+        mishap ? term('on the device', make('pre.bad', `${mishap.name}: ${mishap.detail}`)) : [],
         command ? term('on the device', make('pre', `${run.strings[command.name]}, ` +
             `${run.strings[command.detail]}: ${duration(command.end - command.start)}`)) : [],
         term('', button('button.link', 'Show on the timeline', () => reveal(run, position))),
@@ -67,6 +72,7 @@ export class CallList {
 
     show(run) {
         this.run = run;
+        this.hasCallbacks = run.hasCallbacks();
         this.chosen = -1;
         byId('detail').hidden = true;
         this.filter();
@@ -76,7 +82,7 @@ export class CallList {
         this.found = this.run.search(byId('search').value, byId('only-failed').checked);
         const [count, listed] = [this.found.length, this.run.calls.count];
         byId('matches').textContent = (count < listed ? `${grouped(count)} of ` : '') +
-            counted(listed, 'call') +
+            counted(listed, 'call') + (this.hasCallbacks ? ' and callbacks' : '') +
             (this.run.summed_calls ? `; ${grouped(this.run.summed_calls)} more not listed` : '');
         byId('list-extent').style.height = `${Math.min(count * ROW_HEIGHT, TALLEST_LIST)}px`;
         this.list.scrollTop = 0;

@@ -7,8 +7,8 @@ export const WENT_WRONG = LINE.FAILED | LINE.UNRETURNED;
 export const SLICE_KINDS = ['kernel', 'transfer', 'call', 'region', 'sum'];
 
 // A line's words. Its arguments follow them, each plus 1, and then a 0.
-const [FLAGS, TRACK, DEPTH, NAME, OUTCOME, SITE, FP_BEFORE, FP_AFTER, ARGUMENTS] =
-    Array(9).keys();
+const [FLAGS, TRACK, DEPTH, NAME, KERNEL, OUTCOME, SITE, FP_BEFORE, FP_AFTER, ARGUMENTS] =
+    Array(10).keys();
 
 function unpack(base64) {
     const text = atob(base64);
@@ -131,12 +131,17 @@ export class Run {
             depth: this.depth(position),
             thread: this.tracks[this.track(position) - 1].name,
             name: string(NAME),
+            kernel: string(KERNEL),
             pieces: pieces.length ? pieces : ['...'],
             outcome: string(OUTCOME),
             site: string(SITE),
             fpBefore: string(FP_BEFORE),
             fpAfter: string(FP_AFTER),
         };
+    }
+
+    hasCallbacks() {
+        return this.lines.starts.some(start => this.lines.words[start + FLAGS] & LINE.CALLBACK);
     }
 
     // -1 if it is not listed.
