@@ -73,6 +73,12 @@ static void once(char **arguments)
     mark((cl_uint)number(arguments[0]));
 }
 
+static void once_after_a_command(char **arguments)
+{
+    REQUIRE(system(arguments[0]) == 0); // NOLINT(cert-env33-c)
+    mark(2);
+}
+
 static void replaced(char **arguments)
 {
     mark(1);
@@ -284,6 +290,7 @@ int main(int argc, char **argv)
         {"short-threads", short_threads},
         {"tiny-stack", tiny_stack},
         {"once", once},
+        {"after", once_after_a_command},
         {"exec", replaced},
         {"spawn", spawning},
         {"raw-fork", raw_fork},

@@ -66,6 +66,11 @@ test_a_scripts_programs_share_a_run_and_the_next_run_replaces_it() {
     expect_equal "$(labels a.cltrace)" 3x1
 }
 
+test_a_trace_that_another_run_made_meanwhile_is_not_replaced() {
+    traced a.cltrace lifecycle after 'env -u LD_PRELOAD cltrace run lifecycle once 1'
+    expect_equal "$(labels a.cltrace) $(labels a.*.cltrace)" "1x1 2x1"
+}
+
 test_a_daemon_that_closes_and_reuses_every_descriptor() {
     traced a.cltrace lifecycle daemon
     expect_empty own

@@ -80,6 +80,12 @@ test_an_earlier_trace_under_the_name_does_not_stay() {
     expect_contains stderr "removed $PWD/a.cltrace"
 }
 
+test_a_trace_that_another_run_made_meanwhile_stays() {
+    expect_status 0 cltrace run -o a.cltrace env -u LD_PRELOAD cltrace run lifecycle once 1
+    expect_contains stderr "nothing was recorded" "are from other runs"
+    expect_equal "$(call_count clSetKernelArg a.cltrace)" 1
+}
+
 test_earlier_traces_under_a_pattern_stay_and_are_disowned() {
     expect_status 2 cltrace run -o %n.cltrace twin_gcc
     expect_status 0 cltrace run -o %n.cltrace true

@@ -85,11 +85,17 @@ static bool is_quiet(const struct launch *launch)
     return value && setting_parse_switch(value, &quiet) && quiet;
 }
 
-static uint64_t start_new_run(struct launch *launch)
+static uint64_t unix_ns(void)
 {
+    const uint64_t ns_per_second = 1000000000;
     struct timespec now;
     clock_gettime(CLOCK_REALTIME, &now);
-    const int64_t seed[] = {now.tv_sec, now.tv_nsec, getpid()};
+    return (uint64_t)now.tv_sec * ns_per_second + (uint64_t)now.tv_nsec;
+}
+
+static uint64_t start_new_run(struct launch *launch, uint64_t started_unix_ns)
+{
+    const uint64_t seed[] = {started_unix_ns, (uint64_t)getpid()};
     uint64_t id = trace_hash(seed, sizeof seed);
     char *text = format_text("%" PRIx64, id);
     launch_set(launch, RUN_ID_VARIABLE, text);
@@ -98,7 +104,7 @@ static uint64_t start_new_run(struct launch *launch)
 }
 
 static void conclude(const struct launch *launch, const struct ending *ending, const char *output,
-                     uint64_t run_id)
+                     uint64_t run_id, uint64_t started_unix_ns)
 {
     const char *program = launch->arguments[0];
     bool quiet = is_quiet(launch);
@@ -118,7 +124,7 @@ static void conclude(const struct launch *launch, const struct ending *ending, c
             reason = why_untraced(program);
         complain("nothing was recorded: %s", reason);
         free(reason);
-        disown_earlier_traces(&traces, output);
+        disown_earlier_traces(&traces, output, started_unix_ns, unix_ns());
     }
     free_run_traces(&traces);
 }
@@ -126,14 +132,14 @@ static void conclude(const struct launch *launch, const struct ending *ending, c
 static int record(struct launch *launch, const char *output, bool is_live)
 {
     launch_set(launch, settings[SETTING_output].variable, output);
-    uint64_t run_id = start_new_run(launch);
+    uint64_t started_unix_ns = unix_ns(), run_id = start_new_run(launch, started_unix_ns);
     if (is_live)
         launch->live = live_open(output, run_id);
     struct ending ending = run_process(launch);
     if (is_live)
         live_close(launch->live);
     if (ending.started)
-        conclude(launch, &ending, output, run_id);
+        conclude(launch, &ending, output, run_id, started_unix_ns);
     free(ending.killed.items);
     free(ending.stderr_tail);
     return ending.status;

@@ -9,6 +9,7 @@
 #include "shim/os/posix/checkers.h"
 #include "shim/os/posix/linker.h"
 #include "shim/os/posix/messages.h"
+#include "shim/os/posix/trace_file.h"
 #include "shim/settings.h"
 
 enum { MAX_ENVIRONMENT_SIZE = 2 << 20, MAX_ANCESTORS = 64 };
@@ -90,6 +91,7 @@ void os_prepare(void)
     elf_mark_startup_modules();
     checkers_prepare();
     messages_prepare();
+    trace_file_prepare();
     if (!getcwd(start_directory, sizeof start_directory))
         start_directory[0] = '.';
     snprintf(program_name, sizeof program_name, "%s", program_invocation_short_name);

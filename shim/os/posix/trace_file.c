@@ -18,11 +18,17 @@ enum { HIGH_DESCRIPTOR = 1000, SPARE_DESCRIPTORS = 8, LOCK_TRIES = 2000, LOCK_PA
 static char trace_path[OS_PATH_SIZE];
 static struct stat trace_identity;
 static atomic_int trace_descriptor = -1;
+static uint64_t process_start_ns;
 
 enum { MAX_MAPPINGS = 1 << 14 };
 static struct address_range mappings[MAX_MAPPINGS];
 static atomic_uint mapping_count;
 static atomic_bool is_truncated;
+
+void trace_file_prepare(void)
+{
+    process_start_ns = os_unix_ns();
+}
 
 /* So that the program's own files get the numbers that they get untraced. */
 static int move_out_of_the_way(int descriptor)
@@ -134,7 +140,11 @@ static bool is_from_an_earlier_run(const char *path, uint64_t run_id)
     close(file);
     if (!is_trace && !is_empty)
         os_message("%s is not a trace, so it is left alone", path);
-    return !is_being_written && (is_empty || (is_trace && header.run_id != run_id));
+    /* A launcher that gives each of its processes the path, as mpirun does, makes each a run. */
+    bool is_concurrent =
+        header.start_unix_ns >= process_start_ns && header.start_unix_ns <= os_unix_ns();
+    return !is_being_written &&
+           (is_empty || (is_trace && header.run_id != run_id && !is_concurrent));
 }
 
 static enum claim clear_the_way(const char *path, uint64_t run_id)

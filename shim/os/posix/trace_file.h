@@ -5,6 +5,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+/* At start-up. A trace that begins after this is never taken for an earlier run's. */
+void trace_file_prepare(void);
 /* After a SIGBUS at this address: if it is in the trace, someone has emptied the file, and plain
  * memory takes the mapping's place. Safe in a signal handler. */
 bool trace_file_recover(uintptr_t address);

@@ -63,13 +63,16 @@ void finish_run_traces(const struct run_traces *traces, const struct ending *end
     }
 }
 
-void disown_earlier_traces(const struct run_traces *traces, const char *output)
+void disown_earlier_traces(const struct run_traces *traces, const char *output,
+                           uint64_t started_unix_ns, uint64_t ended_unix_ns)
 {
     struct trace_header header;
     size_t left = traces->earlier_count;
     char *path = output_fixed_path(output);
-    /* This run was asked to replace it, and a script would go on to read it. */
+    /* This run was asked to replace it, and a script would go on to read it. One that began
+     * meanwhile is a neighbour's, such as another MPI rank's. */
     if (left && path && trace_peek_header(path, &header) && !trace_writer_lives(path) &&
+        (header.start_unix_ns < started_unix_ns || header.start_unix_ns > ended_unix_ns) &&
         remove(path) == 0) {
         complain("removed %s, the trace of an earlier run", path);
         left--;

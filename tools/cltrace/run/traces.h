@@ -23,6 +23,7 @@ void free_run_traces(struct run_traces *traces);
 void finish_run_traces(const struct run_traces *traces, const struct ending *ending, bool quiet);
 
 /* After a run that recorded nothing, sees that no older trace is taken for its result. */
-void disown_earlier_traces(const struct run_traces *traces, const char *output);
+void disown_earlier_traces(const struct run_traces *traces, const char *output,
+                           uint64_t started_unix_ns, uint64_t ended_unix_ns);
 
 #endif
