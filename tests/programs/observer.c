@@ -127,6 +127,7 @@ static void descriptors(char **arguments)
 
 static void own_file(char **arguments)
 {
+    close(STDERR_FILENO);
     REQUIRE(creat(arguments[0], 0600) == STDERR_FILENO);
     mark(1);
 }

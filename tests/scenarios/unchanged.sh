@@ -68,6 +68,8 @@ test_the_message_does_not_raise_sigpipe() {
 test_no_message_goes_to_a_file_that_took_the_number_of_a_closed_stderr() {
     CLTRACE_OUTPUT=a.cltrace LD_PRELOAD=$SHIM observer own-file data 2>&-
     expect_empty data
+    CLTRACE_OUTPUT=a.cltrace LD_PRELOAD=$SHIM observer own-file data
+    expect_empty data
     expect_equal "$(call_count clSetKernelArg a.cltrace)" 1
 }
 

@@ -1,11 +1,11 @@
 /* Memory, clocks, messages, and work done out of the program's way. */
-#include <fcntl.h>
 #include <pthread.h>
 #include <sched.h>
 #include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <sys/uio.h>
 #include <time.h>
@@ -124,11 +124,18 @@ uint64_t os_unix_ns(void)
     return read_clock(CLOCK_REALTIME);
 }
 
-static bool started_without_stderr;
+static struct stat first_stderr;
 
 void messages_prepare(void)
 {
-    started_without_stderr = fcntl(STDERR_FILENO, F_GETFD) < 0;
+    fstat(STDERR_FILENO, &first_stderr);
+}
+
+static bool has_first_stderr(void)
+{
+    struct stat now;
+    return fstat(STDERR_FILENO, &now) == 0 && now.st_dev == first_stderr.st_dev &&
+           now.st_ino == first_stderr.st_ino;
 }
 
 /* A closed pipe or a full file on stderr raises a signal that the program has not earned. */
@@ -147,8 +154,6 @@ static void write_to_stderr(const char *line, size_t length)
 
 void os_message(const char *format, ...)
 {
-    if (started_without_stderr)
-        return;
     struct quiet quiet;
     begin_quiet(&quiet);
     char line[OS_PATH_SIZE + 256] = "cltrace: ";
@@ -162,6 +167,7 @@ void os_message(const char *format, ...)
             line[length] = '?';
     }
     line[length] = '\n';
-    write_to_stderr(line, length + 1);
+    if (has_first_stderr())
+        write_to_stderr(line, length + 1);
     end_quiet(&quiet);
 }

@@ -1,7 +1,8 @@
 #ifndef SHIM_OS_POSIX_MESSAGES_H
 #define SHIM_OS_POSIX_MESSAGES_H
 
-/* Silences os_message if stderr is closed: the next file that the program opens gets its number. */
+/* os_message writes only to the stderr that is open now. Once that is closed, its number goes to
+ * the next file or socket that the program opens. */
 void messages_prepare(void);
 
 #endif
