@@ -38,6 +38,10 @@ test_mistyped_words_name_the_nearest_right_one() {
 test_wrong_usage_says_what_is_wrong() {
     expect_status 2 cltrace
     expect_contains stderr "Usage:"
+    expect_status 2 cltrace ./app
+    expect_contains stderr "'cltrace run ./app'"
+    expect_status 2 cltrace ./app.cltrace
+    expect_contains stderr "'cltrace diagnose ./app.cltrace'"
     expect_status 2 cltrace print
     expect_contains stderr "expected TRACE"
     expect_status 2 cltrace info one two

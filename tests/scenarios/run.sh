@@ -94,6 +94,12 @@ test_options_become_settings_and_override_the_environment() {
     expect_lacks stdout CLTRACE_MAX_SIZE=9M
 }
 
+test_injections_add_up_and_replace_the_environments() {
+    CLTRACE_INJECT=clFlush:error=-6 expect_status 0 \
+        cltrace run --inject clFinish:error=-5 --inject clCreateBuffer:error=-4 env
+    expect_matches stdout '^CLTRACE_INJECT=clFinish:error=-5,clCreateBuffer:error=-4$'
+}
+
 test_output_setting_is_honoured() {
     CLTRACE_OUTPUT=chosen.cltrace expect_status 2 cltrace run twin_gcc
     expect_compacted chosen.cltrace

@@ -19,7 +19,11 @@ static int refuse_command(const char *word)
         nearest_offer(&nearest, (*command)->name);
     nearest_offer(&nearest, "--help");
     nearest_offer(&nearest, "--version");
-    if (nearest.best)
+    if (strstr(word, ".cltrace"))
+        complain("name a command first, as in 'cltrace diagnose %s'", word);
+    else if (strchr(word, '/'))
+        complain("name a command first, as in 'cltrace run %s'", word);
+    else if (nearest.best)
         complain("unknown command '%s'; did you mean '%s'?", word, nearest.best);
     else
         complain("unknown command '%s'; 'cltrace --help' lists them", word);

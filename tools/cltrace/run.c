@@ -57,22 +57,35 @@ static const char *expected_instead(enum setting setting, const char *value)
     }
 }
 
+static bool apply_setting(struct launch *launch, const struct command *command,
+                          enum setting setting, const char *value)
+{
+    const char *expected = expected_instead(setting, value);
+    if (expected)
+        usage_error(command, "--%s needs %s, not '%s'", options[setting].name, expected, value);
+    else
+        launch_set(launch, settings[setting].variable, value);
+    return !expected;
+}
+
 static bool apply_options(struct launch *launch, const struct invocation *invocation)
 {
+    bool has_injections = false;
     for (size_t i = 0; i < invocation->given.count; i++) {
         const struct given_option *given = &invocation->given.items[i];
         if (given->position >= SETTING_COUNT)
             continue;
-        const struct command_option *option = &options[given->position];
-        const char *value =
-            option->argument ? given->value : settings[given->position].switch_value;
-        const char *expected = expected_instead((enum setting)given->position, value);
-        if (expected) {
-            usage_error(invocation->command, "--%s needs %s, not '%s'", option->name, expected,
-                        value);
+        enum setting setting = (enum setting)given->position;
+        char *value =
+            setting == SETTING_inject && has_injections
+                ? format_text("%s,%s", launch_get(launch, settings[setting].variable), given->value)
+                : format_text("%s", options[setting].argument ? given->value
+                                                              : settings[setting].switch_value);
+        bool is_good = apply_setting(launch, invocation->command, setting, value);
+        free(value);
+        if (!is_good)
             return false;
-        }
-        launch_set(launch, settings[given->position].variable, value);
+        has_injections |= setting == SETTING_inject;
     }
     launch->keeps_stderr = option_given(invocation, STDERR);
     return option_seconds(invocation, TIMEOUT, &launch->limit_ms);
