@@ -85,6 +85,34 @@ static void on_purpose(char **arguments)
     fault_in_a_call();
 }
 
+static char spare_stack[64 * 1024];
+
+static void say_which_stack(int number, siginfo_t *info, void *context)
+{
+    stack_t present;
+    sigaltstack(NULL, &present);
+    say((uintptr_t)&present - (uintptr_t)spare_stack < sizeof spare_stack ? "spare\n" : "usual\n");
+    REQUIRE(present.ss_sp == spare_stack);
+    if (number == SIGSEGV)
+        unprotect(number, info, context);
+}
+
+/* The spare stack is some library's, and the handler has not asked for it. */
+static void foreign_stack(char **arguments)
+{
+    volatile char *page = mmap(NULL, 1, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    mark(1);
+    sigaltstack(&(stack_t){.ss_sp = spare_stack, .ss_size = sizeof spare_stack}, NULL);
+    for (int flags = 0; flags <= SA_ONSTACK; flags += SA_ONSTACK) {
+        struct sigaction action = {.sa_sigaction = say_which_stack, .sa_flags = SA_SIGINFO | flags};
+        sigaction(SIGSEGV, &action, NULL);
+        sigaction(SIGFPE, &action, NULL);
+        mprotect((void *)page, 1, PROT_NONE);
+        *page = 1;
+        raise(SIGFPE);
+    }
+}
+
 static void null_call(char **arguments)
 {
     static void *empty_table[256];
@@ -98,6 +126,7 @@ int main(int argc, char **argv)
         {"raw-chain", raw_chain},
         {"overflow", overflow},
         {"on-purpose", on_purpose},
+        {"foreign-stack", foreign_stack},
         {"null-call", null_call},
         {0},
     };

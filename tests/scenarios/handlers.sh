@@ -19,6 +19,13 @@ test_a_stack_overflow_reaches_a_handler_on_a_small_stack_of_its_own() {
     expect_trace a.cltrace 'records("fault")[0].stack | length > 100'
 }
 
+test_a_handler_runs_on_the_programs_spare_stack_only_if_it_asks() {
+    expect_same_as_untraced a.cltrace faulting foreign-stack
+    expect_equal "$STATUS $(xargs <stdout)" "0 usual usual spare spare"
+    expect_trace a.cltrace 'records("fault") | map(.code) ==
+        ["SEGV_ACCERR", "SI_TKILL", "SEGV_ACCERR", "SI_TKILL"]'
+}
+
 test_faults_on_purpose_are_bounded_and_the_fatal_one_is_kept() {
     expect_same_as_untraced a.cltrace faulting on-purpose
     expect_trace a.cltrace 'records("fault") | length < 100 and last.call == 2001'

@@ -93,15 +93,18 @@ static void show_as_programs(struct sigaction *action)
 }
 
 /* An ignored signal has to stay ignored in the kernel, since exec passes that on. */
-static bool put_in_front(struct sigaction *action)
+static bool put_in_front(int number, struct sigaction *action)
 {
     unsigned flags = (unsigned)action->sa_flags;
+    /* A handler keeps the stack that it asked for, unless the signal can mean an exhausted one. */
+    unsigned stack_flag =
+        number == SIGSEGV || action->sa_handler == SIG_DFL ? SA_ONSTACK : flags & SA_ONSTACK;
     signal_handler *front = action->sa_handler == SIG_IGN
                                 ? NULL
                                 : front_for(action->sa_sigaction, flags & REPLACED_FLAGS);
     if (front) {
         action->sa_sigaction = front;
-        action->sa_flags = (int)((flags & ~REPLACED_FLAGS) | SA_SIGINFO | SA_ONSTACK);
+        action->sa_flags = (int)((flags & ~REPLACED_FLAGS) | SA_SIGINFO | stack_flag);
     }
     return front;
 }
@@ -113,7 +116,7 @@ static void adopt(int number)
     bool is_in_front = behind((uintptr_t)action.sa_sigaction);
     for (signal_handler *expected = action.sa_sigaction; !is_in_front;) {
         bool is_put_back = expected != action.sa_sigaction;
-        is_in_front = behind((uintptr_t)action.sa_sigaction) || put_in_front(&action);
+        is_in_front = behind((uintptr_t)action.sa_sigaction) || put_in_front(number, &action);
         if (!is_in_front && !is_put_back)
             break;
         libc_sigaction(number, &action, &replaced);
@@ -148,20 +151,38 @@ static void reset_to_default(int number)
     libc_sigaction(number, NULL, &action);
     show_as_programs(&action);
     action.sa_handler = SIG_DFL;
-    put_in_front(&action);
+    put_in_front(number, &action);
     libc_sigaction(number, &action, NULL);
 }
 
-/* The signal is delivered when the handler returns, so a core dump shows the faulting frame. */
-static void die_by_default(int number, siginfo_t *info)
+/* It arrives when the handler returns, so a core dump shows the faulting frame. */
+static bool deliver_again(int number, siginfo_t *info)
 {
     sigset_t only;
     sigemptyset(&only);
     sigaddset(&only, number);
     pthread_sigmask(SIG_BLOCK, &only, NULL);
+    return syscall(SYS_rt_tgsigqueueinfo, getpid(), gettid(), number, info) == 0;
+}
+
+static void die_by_default(int number, siginfo_t *info)
+{
     libc_sigaction(number, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
-    if (syscall(SYS_rt_tgsigqueueinfo, getpid(), gettid(), number, info) != 0)
+    if (!deliver_again(number, info))
         raise(number);
+}
+
+/* The program's spare stack was sized for another handler, such as LLVM's or Rust's. */
+static bool is_on_anothers_stack(const struct disposition *disposition, int number,
+                                 const ucontext_t *context)
+{
+    if (number != SIGSEGV || (disposition->flags & SA_ONSTACK) || is_under_valgrind ||
+        !signal_stack_is_programs(context))
+        return false;
+    /* If another handler chained to this one, that one chose the stack. */
+    struct sigaction present;
+    libc_sigaction(number, NULL, &present);
+    return behind((uintptr_t)present.sa_sigaction) == disposition;
 }
 
 /* Without the shim's spare stack the kernel could not have started the handler. */
@@ -184,14 +205,20 @@ static void on_signal(const struct disposition *disposition, int number, siginfo
             disposition->handler(number, info, context);
         return;
     }
+    signal_stack_reinstate(context);
     if (interrupted_pc(context) == (uintptr_t)arch_touch_load && info->si_code > 0) {
         resume_at(context, (uintptr_t)arch_touch_failed);
         return;
     }
     if (number == SIGBUS && info->si_code > 0 && trace_file_recover((uintptr_t)info->si_addr))
         return;
-    bool is_fatal = is_default || (fault_exhausted_stack(number, info, context) &&
-                                   lacks_a_stack(disposition, context));
+    bool is_exhausted = fault_exhausted_stack(number, info, context);
+    bool is_fatal = is_default || (is_exhausted && lacks_a_stack(disposition, context));
+    if (!is_fatal && !is_exhausted && is_on_anothers_stack(disposition, number, context) &&
+        deliver_again(number, info)) {
+        signal_stack_withdraw(context);
+        return;
+    }
     bool is_recorded =
         fault_record(number, info, context, is_fatal ? 0 : (uintptr_t)disposition->handler);
     if (is_fatal) {
