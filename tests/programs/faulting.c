@@ -123,12 +123,8 @@ static void null_call(char **arguments)
 int main(int argc, char **argv)
 {
     static const struct mode modes[] = {
-        {"raw-chain", raw_chain},
-        {"overflow", overflow},
-        {"on-purpose", on_purpose},
-        {"foreign-stack", foreign_stack},
-        {"null-call", null_call},
-        {0},
+        {"raw-chain", raw_chain},         {"overflow", overflow},   {"on-purpose", on_purpose},
+        {"foreign-stack", foreign_stack}, {"null-call", null_call}, {0},
     };
     return run_mode(modes, argv);
 }
