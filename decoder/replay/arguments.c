@@ -315,7 +315,9 @@ static void give_companions(struct draft *draft, unsigned position)
     if (param->form == FORM_CALLBACK) {
         give_callback(draft, position);
     } else if (param->form == FORM_KERNEL_ARG && arg->handle_count) {
-        draft_give(draft, param->count, (struct term){.kind = TERM_POINTER_SIZE});
+        draft_give(draft, param->count,
+                   (struct term){.kind = TERM_POINTER_SIZE,
+                                 .group = (uint16_t)arg->handles[0].handle.kind});
     } else if (param->form == FORM_LIST && param->type == TYPE_CHAR) {
         if (param->actual != API_NO_PARAM && draft->succeeded && !needs_lengths(arg))
             draft_give(draft, param->actual, (struct term){.kind = TERM_NULL});

@@ -31,6 +31,17 @@ static const char check[] =
     "    if (got != recorded)\n"
     "        differences++, fprintf(stderr, \"call %ld returned %d, not %d\\n\", call, got, "
     "recorded);\n"
+    "    else if (got != CL_SUCCESS)\n"
+    "        fprintf(stderr, \"call %ld failed with %d, as in the trace\\n\", call, got);\n"
+    "}\n";
+
+static const char print_log[] =
+    "static void print_log(cl_program program)\n"
+    "{\n"
+    "    if (!clGetProgramInfo(program, CL_PROGRAM_DEVICES, ANSWER_SIZE, answer, NULL) &&\n"
+    "        !clGetProgramBuildInfo(program, answer[0], CL_PROGRAM_BUILD_LOG, ANSWER_SIZE, answer, "
+    "NULL))\n"
+    "        fputs((const char *)answer, stderr);\n"
     "}\n";
 
 static const char check_pointer[] =
@@ -158,6 +169,7 @@ static const struct {
     [HELPER_DIFFERENCES] = {"static int differences;\n", 0},
     [HELPER_CHECK] = {check, 1U << HELPER_DIFFERENCES},
     [HELPER_CHECK_POINTER] = {check_pointer, 1U << HELPER_DIFFERENCES},
+    [HELPER_LOG] = {print_log, 1U << HELPER_ANSWER},
     [HELPER_ALLOCATE] = {allocate_memory, 0},
     [HELPER_OPEN] = {open_beside, 0},
     [HELPER_FILE] = {contents_of, 1U << HELPER_OPEN | 1U << HELPER_ALLOCATE},

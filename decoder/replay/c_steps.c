@@ -96,6 +96,19 @@ static void write_checks(struct writer *out, struct c_source *source, const stru
     write_char(out, '\n');
 }
 
+static void write_log_request(struct writer *out, struct c_source *source,
+                              const struct plan_step *step)
+{
+    const struct term *first = step_terms(source->plan, step);
+    uint32_t program = step->function == FN_clLinkProgram ? step->result : first->variable;
+    if (!status_comes_with_log(step->status) || first->kind != TERM_VARIABLE || !program)
+        return;
+    c_use(source, HELPER_LOG);
+    write_text(out, INDENT "print_log(");
+    c_write_variable(out, source, program);
+    write_text(out, ");\n");
+}
+
 static void write_call_step(struct writer *out, struct c_source *source,
                             const struct plan_step *step)
 {
@@ -125,6 +138,8 @@ static void write_call_step(struct writer *out, struct c_source *source,
     write_char(out, ')');
     write_checks(out, source, step, is_wrapped);
     write_answers(out, source, step, false);
+    if (function->traits & BUILDS)
+        write_log_request(out, source, step);
 }
 
 static void write_box(struct writer *out, struct c_source *source, const struct plan_step *step)

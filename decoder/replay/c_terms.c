@@ -4,7 +4,13 @@
 #include "decoder/api/names.h"
 #include "decoder/replay/c_source.h"
 
-enum { MOST_BYTES_INLINE = 128, LITERAL_WIDTH = 72, PARTS_A_LINE = 12, PARAMS_A_LINE = 5 };
+enum {
+    MOST_BYTES_INLINE = 128,
+    LITERAL_WIDTH = 72,
+    PARTS_A_LINE = 12,
+    PARAMS_A_LINE = 5,
+    WIDE_PARTS_A_LINE = 4
+};
 
 #define NEXT_LINE "\n            "
 
@@ -88,22 +94,24 @@ void c_write_callee(struct writer *out, struct c_source *source, const struct pl
 }
 
 /* An extension's names end with its vendor's, and each version of OpenCL adds device queries. */
-static bool may_be_undefined(const char *name, unsigned group)
+static bool may_be_undefined(const char *name, unsigned group, int64_t value)
 {
+    enum { LAST_DEVICE_QUERY_OF_1_2 = 0x1049 };
     static const char *const vendors[] = {"_KHR", "_EXT", "_INTEL", "_ARM",  "_IMG",   "_QCOM",
                                           "_NV",  "_AMD", "_APPLE", "_POCL", "_ALTERA"};
     for (size_t i = 0; i < COUNT_OF(vendors); i++) {
         if (strcmp(strrchr(name, '_'), vendors[i]) == 0)
             return true;
     }
-    return group == GROUP_device_info || group == GROUP_icdl_info;
+    return (group == GROUP_device_info && value > LAST_DEVICE_QUERY_OF_1_2) ||
+           group == GROUP_icdl_info;
 }
 
 static void write_name(struct writer *out, struct c_source *source, const char *name,
                        unsigned group, int64_t value)
 {
     write_text(out, name);
-    if (!may_be_undefined(name, group))
+    if (!may_be_undefined(name, group, value))
         return;
     for (size_t i = 0; i < source->constants.count; i++) {
         if (source->constants.items[i].name == name)
@@ -203,23 +211,46 @@ static void write_file_contents(struct writer *out, struct c_source *source,
     write_char(out, ')');
 }
 
-/* The trace has no types for a kernel's arguments: a likely float is shown as one too. */
-static void write_word(struct writer *out, const struct term *term)
+/* The trace has no types for a kernel's arguments, so a likely meaning is shown beside the bits. */
+static void write_bits(struct writer *out, const uint8_t *bytes, size_t size)
 {
-    uint64_t word = 0;
-    memcpy(&word, term->bytes, term->size);
+    enum { LIKELY_NEGATIVE = 1 << 20 };
     union {
         uint64_t bits;
         float narrow;
         double wide;
-    } as = {word};
-    double real = term->size == sizeof(float) ? as.narrow : as.wide;
-    bool is_real = (real > 1e-9 && real < 1e9) || (real < -1e-9 && real > -1e9);
-    write_format(out, "&(%s){", term->size == sizeof(float) ? "cl_uint" : "cl_ulong");
-    if (is_real)
-        write_format(out, "%#" PRIx64 " /* %g */", word, real);
+    } as = {0};
+    memcpy(&as, bytes, size);
+    double real = size == sizeof(float) ? as.narrow : as.wide;
+    int64_t integer = size == sizeof(float) ? (int32_t)as.bits : (int64_t)as.bits;
+    if ((real > 1e-9 && real < 1e9) || (real < -1e-9 && real > -1e9))
+        write_format(out, "%#" PRIx64 " /* %g */", as.bits, real);
+    else if (integer < 0 && integer > -LIKELY_NEGATIVE)
+        write_format(out, "%#" PRIx64 " /* %" PRId64 " */", as.bits, integer);
     else
-        write_plain_number(out, word);
+        write_plain_number(out, as.bits);
+}
+
+static void write_word(struct writer *out, const struct term *term)
+{
+    write_format(out, "&(%s){", term->size == sizeof(float) ? "cl_uint" : "cl_ulong");
+    write_bits(out, term->bytes, term->size);
+    write_char(out, '}');
+}
+
+/* As a vector or a struct is. */
+static bool is_short_run_of_words(const struct term *term)
+{
+    return term->size && term->size <= MOST_BYTES_INLINE && term->size % sizeof(uint32_t) == 0;
+}
+
+static void write_words(struct writer *out, const struct term *term)
+{
+    write_text(out, "(cl_uint[]){");
+    for (uint32_t i = 0; i < term->size / sizeof(uint32_t); i++) {
+        write_text(out, separator_before(i, WIDE_PARTS_A_LINE));
+        write_bits(out, term->bytes + i * sizeof(uint32_t), sizeof(uint32_t));
+    }
     write_char(out, '}');
 }
 
@@ -315,9 +346,10 @@ static void write_list(struct writer *out, struct c_source *source, const struct
     write_element_type(out, function, param,
                        param->form == FORM_KERNEL_ARG ? TYPE_ADDRESS : whole->type);
     write_text(out, "[]){");
+    size_t parts_a_line = param->form == FORM_PROPERTIES ? WIDE_PARTS_A_LINE : PARTS_A_LINE;
     for (uint32_t i = 0; i < whole->size; i++) {
         const struct term *part = whole + 1 + i;
-        write_text(out, separator_before(i, param->form == FORM_LIST ? 1 : PARTS_A_LINE));
+        write_text(out, separator_before(i, param->form == FORM_LIST ? 1 : parts_a_line));
         if (param->form == FORM_PROPERTIES && part->kind != TERM_NUMBER)
             write_text(out, "(intptr_t)");
         write_cast_if_mistaken(out, source, part, param);
@@ -359,8 +391,10 @@ void c_write_term(struct writer *out, struct c_source *source, const struct term
         write_output(out, source, term, function, param);
     else if (term->kind == TERM_BYTES && is_word)
         write_word(out, term);
+    else if (term->kind == TERM_BYTES && is_short_run_of_words(term))
+        write_words(out, term);
     else if (term->kind == TERM_POINTER_SIZE)
-        write_text(out, "sizeof(cl_mem)");
+        write_format(out, "sizeof(%s)", plain_type(TYPE_HANDLE, term->group));
     else if (term->kind == TERM_IDLE_CALLBACK)
         write_helper_name(out, source, HELPER_IDLE, "(void *)do_nothing");
     else if (term->kind == TERM_FREEING_CALLBACK)

@@ -173,6 +173,8 @@ static uint32_t add_call_step(const struct draft *draft)
     bool returned = call->outcome == CALL_RETURNED;
     enum trace_arch arch = trace_header(draft->builder->plan->trace)->arch;
     bool depends_on_timing = call->status == STATUS_CL_PROFILING_INFO_NOT_AVAILABLE;
+    /* Without it, what waits for the event would hang for a reason that the program never had. */
+    bool opens_gate = call->function->id == FN_clSetUserEventStatus;
     return builder_add_step(
         draft->builder,
         (struct plan_step){.kind = STEP_CALL,
@@ -181,8 +183,9 @@ static uint32_t add_call_step(const struct draft *draft)
                            .expects_pointer = !call->has_status && draft->result,
                            .is_query = is_query(call->function),
                            .is_unreturned = !returned && !draft->is_split,
+                           .is_attendant = draft->succeeded && opens_gate,
                            .changes_fp = returned && fp_state_to_set(arch, call->fp_after) !=
-                                                         draft->builder->fp,
+                                                         fp_state_to_set(arch, call->fp_before),
                            .status = call->status,
                            .result = draft->result,
                            .callee = callee_of(draft->builder, call->function),

@@ -9,9 +9,26 @@ static bool is_x86(enum trace_arch arch)
     return arch == ARCH_X86_64 || arch == ARCH_I386;
 }
 
+/* In the x87 control word and in MXCSR. */
+static uint64_t x86_masks(uint64_t exceptions)
+{
+    return exceptions << 32 | exceptions << 7;
+}
+
 uint64_t fp_state_to_set(enum trace_arch arch, uint64_t recorded)
 {
     return fp_control_bits(arch, recorded) | (is_x86(arch) ? recorded & X87_CONTROL_WORD : 0);
+}
+
+uint64_t fp_state_forced(enum trace_arch arch, uint64_t state, enum fp_forcing forcing)
+{
+    enum { ALL_EXCEPTIONS = 0x3f, FPCR_TRAPS = 0x9f00, FPCR_DEADLY_TRAPS = 0x0700 };
+    bool unmasks = forcing == FP_FORCED_UNMASKED;
+    if (forcing == FP_UNFORCED || arch == ARCH_OTHER)
+        return state;
+    if (!is_x86(arch))
+        return (state & ~(uint64_t)FPCR_TRAPS) | (unmasks ? FPCR_DEADLY_TRAPS : 0);
+    return (state | x86_masks(ALL_EXCEPTIONS)) & ~x86_masks(unmasks ? DEADLY_EXCEPTIONS : 0);
 }
 
 uint64_t fp_state_at_start(enum trace_arch arch)

@@ -8,7 +8,7 @@
 #include "decoder/model/constants.h"
 #include "decoder/replay/fp_state.h"
 
-enum { WILD_ADDRESS = 8, QUEUE_DEVICE = 0x1091, DEVICE_NAME = 0x102B };
+enum { WILD_ADDRESS = 8, QUEUE_DEVICE = 0x1091, DEVICE_NAME = 0x102B, PROGRAM_DEVICES = 0x1163 };
 
 /* Linux lets a function ignore arguments that it does not declare. */
 static void do_nothing(void)
@@ -96,6 +96,16 @@ static void name_device(const struct machine *machine, uint64_t queue)
                     sizeof machine->outcome->device - 1, (uintptr_t)name, 0);
 }
 
+static void take_build_log(const struct machine *machine, uint64_t program)
+{
+    uint64_t room = machine->plan->answer_size, answer = (uintptr_t)machine->answer;
+    if (MACHINE_ASK(machine, clGetProgramInfo, program, PROGRAM_DEVICES, room, answer, 0) == 0 &&
+        MACHINE_ASK(machine, clGetProgramBuildInfo, program, *(uintptr_t *)machine->answer,
+                    PROGRAM_BUILD_LOG, room, answer, 0) == 0)
+        strncat(machine->outcome->build_log, (const char *)machine->answer,
+                sizeof machine->outcome->build_log - 1);
+}
+
 static void take_answers(struct machine *machine, const struct plan_step *step)
 {
     const struct term *terms = step_terms(machine->plan, step);
@@ -144,6 +154,8 @@ static void call(struct machine *machine, uint32_t id)
     machine->values[step->result] = result;
     if ((step->has_status && machine->status != step->status) || (step->expects_pointer && !result))
         note_difference(machine, id, machine->status);
+    if (machine->outcome->first.step == id && status_comes_with_log(machine->status))
+        take_build_log(machine, step->function == FN_clLinkProgram ? result : words[0]);
     take_answers(machine, step);
     if (result && function->result.type == TYPE_CREATED && function->result.group == KIND_queue &&
         !machine->outcome->device[0])

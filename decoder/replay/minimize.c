@@ -130,21 +130,6 @@ static void shrink(struct search *search)
     }
 }
 
-/* Later errors mostly follow from the first, and programs probe with queries that may fail. */
-static uint32_t find_failing_step(const struct plan *plan)
-{
-    uint32_t query = 0;
-    for (size_t i = 0; i < plan->order.count; i++) {
-        const struct plan_step *step = &plan->steps.items[plan->order.items[i]];
-        if (!step->has_status || step->status == 0)
-            continue;
-        if (!step->is_query)
-            return plan->order.items[i];
-        query = plan->order.items[i];
-    }
-    return query;
-}
-
 static void take_roots(struct search *search, const step_list *steps, size_t last)
 {
     search->candidate.count = 0;
@@ -197,7 +182,8 @@ static bool repeat_failure(struct search *search)
 bool minimize(const struct plan *plan, double seconds, step_list *smallest)
 {
     struct search search = {.plan = plan, .options.is_silent = true, .seconds_left = seconds};
-    if (plan->failure.kind == FAILURE_NONE && !(search.failing_step = find_failing_step(plan))) {
+    if (plan->failure.kind == FAILURE_NONE &&
+        !(search.failing_step = plan_first_error(plan, &plan->order))) {
         complain("%s: no call crashed, hung or failed, so there is nothing to keep; leave out "
                  "--minimize",
                  trace_path(plan->trace));

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "decoder/model/constants.h"
 #include "decoder/model/ending.h"
 #include "decoder/output/location.h"
 #include "decoder/replay/builder.h"
@@ -78,7 +79,9 @@ static void end(struct reading *reading, const struct call *call)
     *found = builder->open.items[--builder->open.count];
     if (call->outcome == CALL_END_LOST)
         return;
-    builder->fp = fp_state_to_set(trace_header(plan->trace)->arch, call->fp_before);
+    enum trace_arch arch = trace_header(plan->trace)->arch;
+    builder->fp =
+        fp_state_forced(arch, fp_state_to_set(arch, call->fp_before), plan->origin.fp_forcing);
     calls_add(builder, &open);
     if (plan->longest_call_ns < call->duration_ns)
         plan->longest_call_ns = call->duration_ns;
@@ -254,8 +257,10 @@ bool plan_read(struct plan *plan, const char *path)
         return false;
     struct reading reading = {0};
     begin_reading(&reading, plan);
-    for (struct event event; trace_next(plan->trace, &event);)
+    for (struct event event; trace_next(plan->trace, &event);) {
+        origin_observe(&plan->origin, plan->trace, &event);
         observe(&reading, &event);
+    }
     ending_conclude(&reading.ending, plan->trace);
     if (!reading.is_over)
         find_failure(&reading, plan);
@@ -278,7 +283,14 @@ void plan_free(struct plan *plan)
     free(plan->needs.items);
     free(plan->order.items);
     free(plan->limitations.items);
+    origin_free(&plan->origin);
     trace_close(plan->trace);
+}
+
+bool status_comes_with_log(int32_t status)
+{
+    return status == STATUS_CL_BUILD_PROGRAM_FAILURE ||
+           status == STATUS_CL_COMPILE_PROGRAM_FAILURE || status == STATUS_CL_LINK_PROGRAM_FAILURE;
 }
 
 size_t plan_count(const struct plan *plan, const step_list *steps, enum step_kind kind)
@@ -287,6 +299,21 @@ size_t plan_count(const struct plan *plan, const step_list *steps, enum step_kin
     for (size_t i = 0; i < steps->count; i++)
         count += plan->steps.items[steps->items[i]].kind == kind;
     return count;
+}
+
+/* Later errors mostly follow from the first, and programs probe with queries that may fail. */
+uint32_t plan_first_error(const struct plan *plan, const step_list *steps)
+{
+    uint32_t query = 0;
+    for (size_t i = 0; i < steps->count; i++) {
+        const struct plan_step *step = &plan->steps.items[steps->items[i]];
+        if (!step->has_status || step->status == 0)
+            continue;
+        if (!step->is_query)
+            return steps->items[i];
+        query = steps->items[i];
+    }
+    return query;
 }
 
 void write_limitations(struct writer *out, const struct plan *plan, const char *prefix)

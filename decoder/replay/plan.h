@@ -6,6 +6,7 @@
 #include "decoder/output/value.h"
 #include "decoder/read/trace.h"
 #include "decoder/replay/failure.h"
+#include "decoder/replay/origin.h"
 #include "decoder/support/memory.h"
 
 enum variable_kind {
@@ -34,9 +35,9 @@ enum term_kind {
     TERM_TEXT,     /* `size` bytes and a NUL */
     TERM_SOURCE,   /* the same, of a program */
     TERM_BYTES,
-    TERM_LIST,   /* points to the next `size` terms, as elements of the api_type `type` */
-    TERM_STRUCT, /* the same, as the members of `group` */
-    TERM_POINTER_SIZE,
+    TERM_LIST,         /* points to the next `size` terms, as elements of the api_type `type` */
+    TERM_STRUCT,       /* the same, as the members of `group` */
+    TERM_POINTER_SIZE, /* of a handle of the kind `group` */
     TERM_IDLE_CALLBACK,
     TERM_FREEING_CALLBACK, /* a destructor callback that frees its user data */
     TERM_STATUS,           /* errcode_ret */
@@ -102,6 +103,7 @@ typedef VECTOR(uint32_t) step_list;
 /* Steps and variables are numbered from 1. */
 struct plan {
     struct trace *trace;
+    struct origin origin;
     VECTOR(struct variable) variables;
     VECTOR(struct plan_step) steps;
     VECTOR(struct term) terms;
@@ -133,7 +135,12 @@ static inline const struct term *term_next(const struct term *term)
     return term + 1 + (has_parts ? term->size : 0);
 }
 
+/* Of a build, compilation or link that got as far as the compiler. */
+bool status_comes_with_log(int32_t status);
+
 size_t plan_count(const struct plan *plan, const step_list *steps, enum step_kind kind);
+/* The failed call that most likely stands for what went wrong, or 0. */
+uint32_t plan_first_error(const struct plan *plan, const step_list *steps);
 /* A line for each thing that is left out or changed, after `prefix`. */
 void write_limitations(struct writer *out, const struct plan *plan, const char *prefix);
 

@@ -4,6 +4,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "decoder/output/value_text.h"
 #include "decoder/replay/c_source.h"
 #include "decoder/replay/fp_state.h"
 #include "decoder/support/folder.h"
@@ -19,11 +20,11 @@ static const char makefile[] = "# " SIGNATURE "\n"
                                "repro: repro.c\n"
                                "\t$(CC) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS) -o $@ repro.c $(LDLIBS)\n";
 
-/* Without stars, slashes, question marks and backslashes, nothing can end or extend a comment. */
+/* Without stars, question marks and backslashes, nothing can end or extend a comment. */
 static void write_comment_text(struct writer *out, char *text)
 {
     for (const char *next = text; *next; next++) {
-        bool is_safe = *next >= ' ' && *next <= '~' && !strchr("*/?\\", *next);
+        bool is_safe = *next >= ' ' && *next <= '~' && !strchr("*?\\", *next);
         if (*next == '\n')
             write_text(out, "\n * ");
         else
@@ -32,15 +33,48 @@ static void write_comment_text(struct writer *out, char *text)
     free(text);
 }
 
-static void write_introduction(struct writer *out, const struct plan *plan)
+static void write_what_went_wrong(struct writer *out, const struct plan *plan,
+                                  const step_list *steps)
 {
+    const struct plan_step *error = &plan->steps.items[plan_first_error(plan, steps)];
+    if (plan->failure.kind != FAILURE_NONE) {
+        write_text(out, "The recorded run ended with ");
+        write_failure(out, &plan->failure);
+        write_text(out, ".\n");
+    } else if (error->status) {
+        write_format(out, "In the recorded run call %" PRIu64 ", %s, failed with ", error->call,
+                     api_functions[error->function].name);
+        write_status(out, error->status);
+        write_text(out, ".\n");
+    }
+}
+
+/* On its reader's machine, the same place in a list may hold another driver. */
+static void write_origin(struct writer *out, struct c_source *source)
+{
+    const struct origin *origin = &source->plan->origin;
+    for (uint32_t id = 1; id < source->plan->variables.count; id++) {
+        const struct variable *variable = &source->plan->variables.items[id];
+        struct handle handle = {.kind = variable->of, .number = variable->number};
+        bool is_named_handle = source->is_named[id] && variable->kind == VARIABLE_HANDLE;
+        const char *name = is_named_handle ? origin_answer(origin, handle, ANSWER_NAME) : NULL;
+        if (!name)
+            continue;
+        const char *driver = origin_answer(origin, handle, ANSWER_DRIVER_VERSION);
+        c_write_variable(out, source, id);
+        write_format(out, " was %s%s%s.\n", name, driver ? ", driver " : "", driver ? driver : "");
+    }
+    for (size_t i = 0; i < origin->settings.count; i++)
+        write_format(out, "The environment had %s\n", origin->settings.items[i]);
+}
+
+static void write_introduction(struct writer *out, struct c_source *source, const step_list *steps)
+{
+    const struct plan *plan = source->plan;
     struct writer *text = writer_open_memory();
     write_text(text, SIGNATURE " Calls have their numbers in the trace.\n");
-    if (plan->failure.kind != FAILURE_NONE) {
-        write_text(text, "The recorded run ended with ");
-        write_failure(text, &plan->failure);
-        write_text(text, ".\n");
-    }
+    write_what_went_wrong(text, plan, steps);
+    write_origin(text, source);
     write_limitations(text, plan, "Note: ");
     write_text(text, "It exits with 1 if a status or some data differs from the trace.");
     write_text(out, "/* ");
@@ -111,7 +145,7 @@ static void write_program(struct writer *out, struct c_source *source, const ste
     struct writer *functions = writer_open_memory();
     char *body = write_parts(functions, source, steps);
     char *parts = writer_close_to_text(functions);
-    write_introduction(out, source->plan);
+    write_introduction(out, source, steps);
     write_includes(out, source);
     c_write_helpers(out, source);
     write_variables(out, source);
@@ -174,6 +208,21 @@ static FILE *open_in(const char *folder, const char *name)
     return file;
 }
 
+static bool refuse_to_replace(const char *folder, const char *name)
+{
+    complain("%s/%s would be replaced; name a new folder with -o", folder, name);
+    return false;
+}
+
+static bool is_vacant(const char *folder, const char *name)
+{
+    FILE *file = open_in(folder, name);
+    if (!file)
+        return true;
+    fclose(file);
+    return refuse_to_replace(folder, name);
+}
+
 bool reproducer_may_use(const char *folder)
 {
     /* Numbered files are written from 1 on, and only after a signed one. */
@@ -187,18 +236,29 @@ bool reproducer_may_use(const char *folder)
         char line[64] = "";
         is_reproducer = fgets(line, sizeof line, file) && strstr(line, SIGNATURE);
         fclose(file);
-        if (!is_reproducer) {
-            complain("%s/%s would be replaced; name a new folder with -o", folder, names[i]);
-            return false;
-        }
+        if (!is_reproducer)
+            return refuse_to_replace(folder, names[i]);
     }
     return true;
+}
+
+/* What an earlier, longer reproducer left would be sent along with this one. */
+static void remove_numbered(const char *folder, const char *stem, const char *extension)
+{
+    bool was_there = true;
+    for (unsigned number = 1; was_there; number++) {
+        char *path = format_text("%s/%s%u.%s", folder, stem, number, extension);
+        was_there = remove(path) == 0;
+        free(path);
+    }
 }
 
 bool reproducer_write(const struct plan *plan, const step_list *steps, const char *folder)
 {
     if (!folder_create(folder))
         return false;
+    remove_numbered(folder, "kernels", "cl");
+    remove_numbered(folder, "data", "bin");
     struct c_source source = {.plan = plan,
                               .version = USUAL_VERSION,
                               .is_named = allocate(plan->variables.count, sizeof(bool)),
@@ -210,7 +270,8 @@ bool reproducer_write(const struct plan *plan, const step_list *steps, const cha
     bool saved = save_text(plan, folder, "Makefile", makefile) &&
                  save_text(plan, folder, "repro.c", program);
     for (size_t i = 0; i < source.files.count; i++) {
-        saved = saved && save(plan, folder, &source.files.items[i]);
+        saved = saved && is_vacant(folder, source.files.items[i].name) &&
+                save(plan, folder, &source.files.items[i]);
         free(source.files.items[i].name);
     }
     free(program);

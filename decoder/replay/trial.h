@@ -27,6 +27,7 @@ struct outcome {
     uint64_t calls, checks, differences;
     uint64_t other_answers; /* queries with another status, on a chosen platform */
     char device[128];       /* of the first queue */
+    char build_log[2048];   /* its start, where the first difference is a failed build */
     char trouble[1024];     /* why the replay could not go on, or "" */
 };
 

@@ -1,4 +1,5 @@
 #include <inttypes.h>
+#include <stdlib.h>
 
 #include "decoder/output/units.h"
 #include "decoder/output/value_text.h"
@@ -7,6 +8,18 @@
 bool outcome_is_as_recorded(const struct plan *plan, const struct outcome *outcome)
 {
     return !outcome->differences && failure_is_like(&plan->failure, &outcome->failure);
+}
+
+static void write_log(struct writer *out, const char *log)
+{
+    while (*(log += strspn(log, "\n"))) {
+        char *line = duplicate(log, strcspn(log, "\n"));
+        write_text(out, "    ");
+        write_escaped_text(out, line);
+        write_char(out, '\n');
+        log += strlen(line);
+        free(line);
+    }
 }
 
 static void write_difference(struct writer *out, const struct plan *plan,
@@ -26,6 +39,7 @@ static void write_difference(struct writer *out, const struct plan *plan,
         write_status(out, step->status);
     }
     write_text(out, ".\n");
+    write_log(out, outcome->build_log);
     if (outcome->differences > 1) {
         write_count(out, outcome->differences - 1, "more difference");
         write_text(out, " followed.\n");
@@ -47,6 +61,25 @@ static void write_endings(struct writer *out, const struct plan *plan,
     }
     write_failure(out, &outcome->failure);
     write_text(out, ".\n");
+}
+
+/* What may explain another outcome. */
+static void write_other_surroundings(struct writer *out, const struct origin *origin,
+                                     const struct outcome *outcome)
+{
+    const char *device = origin_answer(origin, origin->first_device, ANSWER_NAME);
+    if (device && strncmp(device, outcome->device, sizeof outcome->device - 1) != 0) {
+        write_text(out, "The trace was recorded on ");
+        write_escaped_text(out, device);
+        write_text(out, ".\n");
+    }
+    for (size_t i = 0; i < origin->settings.count; i++) {
+        if (origin_setting_holds(origin->settings.items[i]))
+            continue;
+        write_text(out, "The trace was recorded with ");
+        write_escaped_text(out, origin->settings.items[i]);
+        write_text(out, ", and this replay was not.\n");
+    }
 }
 
 void write_replay_outcome(struct writer *out, const struct plan *plan,
@@ -73,9 +106,11 @@ void write_replay_outcome(struct writer *out, const struct plan *plan,
     if (outcome->first.step)
         write_difference(out, plan, outcome);
     write_endings(out, plan, outcome);
-    if (outcome_is_as_recorded(plan, outcome))
+    if (outcome_is_as_recorded(plan, outcome)) {
         write_styled(out, STYLE_GOOD, "Same outcome.");
-    else
+    } else {
+        write_other_surroundings(out, &plan->origin, outcome);
         write_styled(out, STYLE_BAD, "Another outcome.");
+    }
     write_char(out, '\n');
 }

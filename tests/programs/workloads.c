@@ -293,6 +293,14 @@ static void fatal(void)
     OK(clFinish(queue));
 }
 
+/* A read of too much, behind a user event that is set. */
+static void overread(void)
+{
+    cl_event gate = clCreateUserEvent(context, NULL);
+    OK(clSetUserEventStatus(gate, CL_COMPLETE));
+    clEnqueueReadBuffer(queue, new_buffer(1), CL_TRUE, SIZE, SIZE, results, 1, &gate, NULL);
+}
+
 /* Writes and reads argv[2] blocks of 32 MiB, of which only every fourth is a new one. */
 static void bulk(void)
 {
@@ -362,6 +370,7 @@ static const struct {
     {"fatal", fatal},       {"bulk", bulk},
     {"text", text},         {"unreplayable", unreplayable},
     {"included", included}, {"race", race},
+    {"overread", overread},
 };
 
 int main(int argc, char **argv)

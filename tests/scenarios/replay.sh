@@ -107,6 +107,7 @@ test_the_first_other_data_or_status_is_named() {
     rm step.h
     expect_status 1 cltrace replay a.cltrace
     expect_contains stdout "call 9, clBuildProgram, returned CL_BUILD_PROGRAM_FAILURE, not CL_SUCCESS"
+    expect_matches stdout "^    .*'step.h' file not found"
 }
 
 test_without_capture_it_says_that_data_is_zeroed() {
@@ -158,6 +159,9 @@ test_a_chosen_platform_takes_the_recorded_ones_place() {
     expect_contains stdout " on llvmpipe"
     expect_status 2 cltrace replay a.cltrace --platform nonesuch
     expect_contains stderr "'nonesuch'" "'Portable Computing Language'"
+    use_drivers mock
+    expect_status 1 cltrace replay a.cltrace
+    expect_matches stdout "recorded on (pthread|cpu)"
 }
 
 test_the_pascal_crash_becomes_a_short_c_program() {
@@ -172,7 +176,20 @@ test_the_pascal_crash_becomes_a_short_c_program() {
         calls[0].function == "clGetPlatformIDs"'
     use_drivers pocl
     expect_status 1 cltrace replay a.cltrace
-    expect_contains stdout "Recorded: SIGFPE" "Replayed: no crash"
+    expect_contains stdout "Recorded: SIGFPE" "Replayed: no crash" \
+        "recorded with RUSTICL_ENABLE=llvmpipe, and this replay was not"
+    expect_contains out/repro.c "The environment had RUSTICL_ENABLE=llvmpipe"
+}
+
+test_calls_get_the_masks_that_the_tracer_forced() {
+    use_drivers mock
+    require twin_fpc
+    capture cltrace run -q --unmask-fp -o a.cltrace -- mistakes none
+    expect_status 0 cltrace repro a.cltrace -o out
+    expect_contains out/repro.c "set_fp_state(0x0372, 0x1900)"
+    capture cltrace run -q --mask-fp -o a.cltrace -- twin_fpc Mock
+    expect_status 0 cltrace repro a.cltrace -o out
+    expect_contains out/repro.c "set_fp_state(0x137f, 0x1f80)"
 }
 
 test_a_compiler_crash_happens_again() {
@@ -225,7 +242,17 @@ test_an_error_code_is_minimized() {
     record_on pocl mistakes comma-fails
     build_repro --minimize
     expect_status 0 traced repro.cltrace out/repro
-    expect_trace repro.cltrace 'calls | length == 5, last.status == "CL_BUILD_PROGRAM_FAILURE"'
+    expect_contains stderr "call 7 failed with -11, as in the trace" "invalid digit"
+    expect_trace repro.cltrace '(calls | length == 7), calls[4].status == "CL_BUILD_PROGRAM_FAILURE"'
+    expect_contains out/repro.c "call 7, clBuildProgram, failed with CL_BUILD_PROGRAM_FAILURE" \
+        "platform1 was Portable Computing Language"
+}
+
+test_a_user_event_that_is_kept_is_still_set() {
+    record_on pocl workloads overread
+    expect_status 0 cltrace repro a.cltrace -o out --minimize
+    expect_lacks out/repro.c clBuildProgram
+    expect_contains out/repro.c clSetUserEventStatus
 }
 
 test_minimizing_needs_a_failure_that_repeats_in_time() {
@@ -259,7 +286,9 @@ test_text_from_the_trace_stays_text() {
 test_only_a_reproducers_files_are_replaced() {
     record_on mock mistakes none
     expect_status 0 cltrace repro a.cltrace -o out
+    touch out/kernels1.cl out/data{1,2}.bin
     expect_status 0 cltrace repro a.cltrace -o out
+    expect_equal "$(echo out/*)" "out/Makefile out/repro.c"
     echo mine >out/Makefile
     expect_status 2 cltrace repro a.cltrace -o out
     expect_contains stderr "out/Makefile would be replaced"
