@@ -3,19 +3,24 @@ include(GNUInstallDirs)
 
 install(FILES include/cltrace/annotate.h DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/cltrace")
 
+set(documents "${CMAKE_INSTALL_DOCDIR}")
+if(WIN32)
+  set(documents docs)
+endif()
+install(DIRECTORY docs/ DESTINATION "${documents}")
+include(cmake/Notices.cmake)
+
 if(WIN32)
   # `cltrace run` looks beside itself, and under x86 for a 32-bit program.
   install(TARGETS cltrace_tool cltrace_shim RUNTIME DESTINATION .)
   if(CLTRACE_ARCH STREQUAL x86_64)
     install(FILES "${PROJECT_BINARY_DIR}/../windows-i386/OpenCL.dll" DESTINATION x86 OPTIONAL)
   endif()
-  install(DIRECTORY docs DESTINATION .)
   return()
 endif()
 
 install(TARGETS cltrace_tool RUNTIME DESTINATION "${CMAKE_INSTALL_BINDIR}")
 install(TARGETS cltrace_shim LIBRARY DESTINATION "${CMAKE_INSTALL_LIBDIR}")
-install(DIRECTORY docs/ DESTINATION "${CMAKE_INSTALL_DOCDIR}")
 
 # The program that writes the man page and the completions has to run where it is built.
 if(NOT CMAKE_CROSSCOMPILING)

@@ -58,6 +58,14 @@ test_only_the_public_files_are_installed() {
         "_cltrace annotate.h cltrace cltrace cltrace.1 libcltrace.so"
 }
 
+test_the_notices_of_built_in_libraries_are_installed() {
+    [[ -e /usr/share/doc/libzstd-dev/copyright ]] || skip "this system keeps no copyright files"
+    install_to prefix
+    for library in zstd xxhash uthash; do
+        expect_matches "prefix/share/doc/cltrace/notices/$library.txt" '[Cc]opyright'
+    done
+}
+
 test_the_tarball_runs_the_main_job() {
     pack TGZ
     mkdir unpacked
