@@ -1,9 +1,11 @@
 # Which of the folders under shim/os and shim/arch, and which *_posix.c or *_windows.c, are built.
 if(WIN32)
   set(CLTRACE_OS windows)
-  # The formats are C99's, which the compiler would check against Microsoft's older ones. The
-  # thread block is read through a segment register, which GCC 12 takes for a null pointer.
-  set(CLTRACE_PLATFORM_WARNINGS -Wno-format -Wno-array-bounds)
+  set(CLTRACE_PLATFORM_WARNINGS
+    # _GNU_SOURCE brings mingw's C99 printf, but the attribute format(printf) means Microsoft's.
+    "-Dformat(kind,...)=format(gnu_printf,__VA_ARGS__)"
+    # The thread block is read through a segment register, which GCC 12 takes for a null pointer.
+    -Wno-array-bounds)
   add_compile_definitions(WIN32_LEAN_AND_MEAN _WIN32_WINNT=0x0601)
   add_link_options(-static)
 else()
