@@ -1,10 +1,12 @@
 /* What only a Windows program does.
- * usage: windows_client newer | last-error | resume | filter | freed | no-call */
+ * usage: windows_client newer | last-error | resume | filter | freed | load-again | no-call */
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
 #include <stdio.h>
 #include <string.h>
 #include <windows.h>
+
+#include "cltrace/annotate.h"
 
 enum { PAGE = 4096, FILTER_STATUS = 42 };
 
@@ -58,6 +60,17 @@ static int pass_freed_page(void)
     return clSetKernelArg(NULL, 0, 4, page);
 }
 
+/* By now the real OpenCL.dll is loaded too, under the same name. */
+static int load_again(void)
+{
+    clFinish(NULL);
+    clReleaseKernel(NULL);
+    cltrace_region_begin("again");
+    clReleaseProgram(NULL);
+    FARPROC finish = GetProcAddress(LoadLibraryA("OpenCL.dll"), "clFinish");
+    return ((__typeof__(&clFinish))(void (*)(void))finish)(NULL);
+}
+
 static int make_no_call(void)
 {
     return GetModuleHandleA("driver.dll") != NULL;
@@ -71,5 +84,6 @@ int main(int argc, char **argv)
            : strcmp(mode, "resume") == 0     ? resume_after_fault()
            : strcmp(mode, "filter") == 0     ? build_under_filter()
            : strcmp(mode, "freed") == 0      ? pass_freed_page()
+           : strcmp(mode, "load-again") == 0 ? load_again()
                                              : make_no_call();
 }

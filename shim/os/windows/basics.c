@@ -3,6 +3,7 @@
 #include <windows.h>
 
 #include "shim/arch/arch.h"
+#include "shim/os/windows/wine.h"
 #include "shim/thread.h"
 
 enum { NS_PER_SECOND = 1000000000 };
@@ -44,9 +45,13 @@ bool os_is_readable(uintptr_t address)
     const DWORD unreadable = PAGE_NOACCESS | PAGE_GUARD | PAGE_EXECUTE;
     MEMORY_BASIC_INFORMATION region;
     DWORD last_error = GetLastError();
-    bool readable = VirtualQuery((const void *)address, &region, sizeof region) &&
-                    region.State == MEM_COMMIT && !(region.Protect & unreadable);
+    bool is_committed =
+        VirtualQuery((const void *)address, &region, sizeof region) && region.State == MEM_COMMIT;
     SetLastError(last_error);
+    /* Wine does not know of the host's memory, which has the driver's objects and mappings. */
+    if (!is_committed)
+        return is_under_wine && os_touch_is_guarded && arch_touch(address);
+    bool readable = !(region.Protect & unreadable);
     if (thread && readable) {
         thread->os.region_start = (uintptr_t)region.BaseAddress;
         thread->os.region_size = region.RegionSize;

@@ -6,6 +6,7 @@
 
 #include "cltrace/hash.h"
 #include "shim/os/os.h"
+#include "shim/os/windows/wine.h"
 #include "shim/record/note.h"
 
 enum { MAX_MODULES = 4096 };
@@ -52,6 +53,7 @@ api_entry os_module_function(uintptr_t address, const char *name)
         return NULL;
     DWORD last_error = GetLastError();
     api_entry entry = (api_entry)GetProcAddress((HMODULE)module.start, name);
+    wine_prefer_tracer();
     SetLastError(last_error);
     return entry;
 }

@@ -8,6 +8,7 @@
 #include "cltrace/settings.h"
 #include "shim/os/os.h"
 #include "shim/os/windows/text.h"
+#include "shim/os/windows/wine.h"
 
 enum { MAX_UTF8_PER_UNIT = 3 };
 
@@ -53,6 +54,7 @@ const char *os_variable(const char *name)
 
 void os_prepare(void)
 {
+    wine_detect();
     wchar_t path[OS_PATH_SIZE] = L".";
     GetCurrentDirectoryW(COUNT_OF(path), path);
     text_narrow(path, start_directory, sizeof start_directory);
@@ -115,9 +117,8 @@ void os_system_name(char *name, size_t size)
 {
     OSVERSIONINFOW version = {.dwOSVersionInfoSize = sizeof version};
     RtlGetVersion(&version);
-    bool is_wine = GetProcAddress(GetModuleHandleW(L"ntdll.dll"), "wine_get_version");
     snprintf(name, size, "Windows %lu.%lu.%lu%s", version.dwMajorVersion, version.dwMinorVersion,
-             version.dwBuildNumber, is_wine ? " (Wine)" : "");
+             version.dwBuildNumber, is_under_wine ? " (Wine)" : "");
 }
 
 /* Splits in place by the C runtime's rules. CommandLineToArgvW would load the shell's DLLs. */

@@ -18,6 +18,17 @@ test_run_reaches_pocl_from_a_folder_without_a_dll() {
     expect_every_call_of_twin a.cltrace
 }
 
+test_times_checksums_and_captured_data_come_from_pocl() {
+    use_drivers pocl
+    cp "$TARGET_BIN/twin.exe" .
+    expect_status 0 target_cltrace run --device-timing --checksums --capture -o a.cltrace twin Portable
+    expect_trace a.cltrace 'records("checksum") | length == 1'
+    expect_status 0 target_cltrace summary --json a.cltrace
+    expect_json stdout '.kernels[0].device_ns > 0'
+    expect_status 0 cltrace replay a.cltrace
+    expect_contains stdout 'compared 1 read-back'
+}
+
 test_a_pascal_program_that_traps_gets_fp_trap_on_both_systems() {
     MOCK_FAULT=invalid capture traced_on_target a.cltrace twin_fpc Mock
     expect_contains stdout 'Runtime error 207'

@@ -22,6 +22,13 @@ test_run_traces_a_program_and_leaves_its_folder_alone() {
     expect_equal "$(echo ./*.cltrace ./*.tmp*)" './a.cltrace ./*.tmp*'
 }
 
+test_the_name_still_means_the_tracer_once_the_real_dll_is_loaded() {
+    install_users_program app
+    expect_status 0 target_cltrace run -o a.cltrace app/windows_client load-again
+    expect_trace a.cltrace '(calls("clFinish") | length) == 2 and
+        records("region_begin")[0].name == "again"'
+}
+
 test_run_names_the_trace_after_the_program() {
     install_users_program app
     MOCK_FAULT="exit" expect_status 3 target_cltrace run app/twin.exe Mock
