@@ -16,7 +16,7 @@ static inline bool lock_try(struct lock *lock)
 
 static inline void lock_take(struct lock *lock)
 {
-    while (!lock_try(lock))
+    while (!lock_try(lock) && !os_exit_has_killed_other_threads())
         os_yield();
 }
 

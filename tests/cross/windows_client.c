@@ -1,5 +1,6 @@
 /* What only a Windows program does.
- * usage: windows_client newer | last-error | resume | filter | freed | load-again | no-call */
+ * usage: windows_client newer | last-error | resume | filter | freed | load-again | busy-exit |
+ *        no-call */
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
 #include <stdio.h>
@@ -11,6 +12,7 @@
 enum { PAGE = 4096, FILTER_STATUS = 42 };
 
 static char *page;
+static volatile LONG arguments_set;
 
 static int call_newer_function(void)
 {
@@ -71,6 +73,32 @@ static int load_again(void)
     return ((__typeof__(&clFinish))(void (*)(void))finish)(NULL);
 }
 
+static DWORD WINAPI set_arguments(void *kernel)
+{
+    while (clSetKernelArg(kernel, 0, sizeof kernel, &kernel) == CL_SUCCESS)
+        InterlockedIncrement(&arguments_set);
+    return 0;
+}
+
+static void WINAPI release_kernel(void *kernel)
+{
+    clReleaseKernel(kernel);
+}
+
+/* Like a DLL's destructors, the slot's runs after ExitProcess has killed the other threads. The
+ * pause keeps those from being killed while they grow the trace, which Wine does not survive. */
+static int exit_while_busy(void)
+{
+    cl_kernel kernel = clCreateKernel(NULL, "k", NULL);
+    FlsSetValue(FlsAlloc(release_kernel), kernel);
+    cltrace_pause();
+    for (int i = 0; i < 8; i++)
+        CreateThread(NULL, 0, set_arguments, kernel, 0, NULL);
+    while (arguments_set < 100000)
+        Sleep(1);
+    return 0;
+}
+
 static int make_no_call(void)
 {
     return GetModuleHandleA("driver.dll") != NULL;
@@ -78,12 +106,16 @@ static int make_no_call(void)
 
 int main(int argc, char **argv)
 {
-    const char *mode = argc > 1 ? argv[1] : "";
-    return strcmp(mode, "newer") == 0        ? call_newer_function()
-           : strcmp(mode, "last-error") == 0 ? keep_last_error()
-           : strcmp(mode, "resume") == 0     ? resume_after_fault()
-           : strcmp(mode, "filter") == 0     ? build_under_filter()
-           : strcmp(mode, "freed") == 0      ? pass_freed_page()
-           : strcmp(mode, "load-again") == 0 ? load_again()
-                                             : make_no_call();
+    static const struct {
+        const char *name;
+        int (*run)(void);
+    } modes[] = {{"newer", call_newer_function}, {"last-error", keep_last_error},
+                 {"resume", resume_after_fault}, {"filter", build_under_filter},
+                 {"freed", pass_freed_page},     {"load-again", load_again},
+                 {"busy-exit", exit_while_busy}, {"no-call", make_no_call}};
+    for (size_t i = 0; argc > 1 && i < sizeof modes / sizeof *modes; i++) {
+        if (strcmp(argv[1], modes[i].name) == 0)
+            return modes[i].run();
+    }
+    return 2;
 }

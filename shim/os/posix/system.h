@@ -28,6 +28,11 @@ static inline struct thread *os_current_thread(void)
     return current_thread;
 }
 
+static inline bool os_exit_has_killed_other_threads(void)
+{
+    return false;
+}
+
 struct os_errors {
     int number;
 };

@@ -33,6 +33,13 @@ uint32_t os_thread_id(void)
     return GetCurrentThreadId();
 }
 
+BOOLEAN NTAPI RtlDllShutdownInProgress(void);
+
+bool os_exit_has_killed_other_threads(void)
+{
+    return RtlDllShutdownInProgress();
+}
+
 /* Exception handlers run on the thread's own stack. */
 uintptr_t os_stack_position(const struct thread *thread, uintptr_t here)
 {

@@ -19,6 +19,9 @@ struct os_thread {
 
 struct thread *os_current_thread(void);
 
+/* ExitProcess does, wherever they are, before it runs the destructors of DLLs. */
+bool os_exit_has_killed_other_threads(void);
+
 struct os_errors {
     int number;
     unsigned long last_error;

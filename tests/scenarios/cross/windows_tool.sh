@@ -29,6 +29,14 @@ test_the_name_still_means_the_tracer_once_the_real_dll_is_loaded() {
         records("region_begin")[0].name == "again"'
 }
 
+test_a_thread_that_exit_kills_does_not_block_a_later_call() {
+    install_users_program app
+    for _ in 1 2 3; do
+        expect_status 0 target_cltrace run --checksums --timeout 20 -o a.cltrace app/windows_client busy-exit
+        expect_trace a.cltrace 'calls("clReleaseKernel")[0].returned'
+    done
+}
+
 test_run_names_the_trace_after_the_program() {
     install_users_program app
     MOCK_FAULT="exit" expect_status 3 target_cltrace run app/twin.exe Mock
