@@ -11,10 +11,12 @@ install(DIRECTORY docs/ DESTINATION "${documents}")
 include(cmake/Notices.cmake)
 
 if(WIN32)
-  # `cltrace run` looks beside itself, and under x86 for a 32-bit program.
+  # `cltrace run` looks beside itself, and under x86 for a 32-bit program. Only a 32-bit
+  # `doctor` can try 32-bit drivers.
   install(TARGETS cltrace_tool cltrace_shim RUNTIME DESTINATION .)
   if(CLTRACE_ARCH STREQUAL x86_64)
-    install(FILES "${PROJECT_BINARY_DIR}/../windows-i386/OpenCL.dll" DESTINATION x86 OPTIONAL)
+    set(narrow "${PROJECT_BINARY_DIR}/../windows-i386")
+    install(PROGRAMS "${narrow}/OpenCL.dll" "${narrow}/cltrace.exe" DESTINATION x86 OPTIONAL)
   endif()
   return()
 endif()

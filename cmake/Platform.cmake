@@ -22,6 +22,10 @@ foreach(arch x86_64 i386 aarch64)
     endif()
   endif()
 endforeach()
+if(CLTRACE_ARCH STREQUAL i386)
+  # No 64-bit atomic is shared with code from an older GCC, which aligned them differently.
+  list(APPEND CLTRACE_PLATFORM_WARNINGS -Wno-psabi)
+endif()
 if(NOT CLTRACE_ARCH OR CLTRACE_ARCH STREQUAL portable)
   set(CLTRACE_ARCH portable)
   message(NOTICE "The portable shim does not trace callbacks, extension functions or pointers from "

@@ -39,7 +39,8 @@ struct debug_info *debug_info_open(const struct module *module, uint64_t traced_
     struct debug_info *info = allocate(1, sizeof *info);
     char *folder = duplicate(module->path, (size_t)(strrchr(module->path, '\\') - module->path));
     SymSetOptions(SYMOPT_UNDNAME | SYMOPT_LOAD_LINES | SYMOPT_IGNORE_CVREC | SYMOPT_SECURE |
-                  SYMOPT_IGNORE_NT_SYMPATH | SYMOPT_FAIL_CRITICAL_ERRORS | SYMOPT_NO_PROMPTS);
+                  SYMOPT_IGNORE_NT_SYMPATH | SYMOPT_FAIL_CRITICAL_ERRORS | SYMOPT_NO_PROMPTS |
+                  SYMOPT_INCLUDE_32BIT_MODULES);
     /* These would make the search path name further places, or a symbol server. */
     if (!strpbrk(folder, ";*") && SymInitialize(info, folder, FALSE))
         info->base = SymLoadModuleEx(info, NULL, module->path, NULL, module->bias, 0, NULL, 0);

@@ -9,10 +9,10 @@
 
 #include "cltrace/annotate.h"
 
-enum { PAGE = 4096, FILTER_STATUS = 42 };
+enum { PAGE = 4096, FILTER_STATUS = 42, THREADS = 4 };
 
 static char *page;
-static volatile LONG arguments_set;
+static volatile LONG busy_threads;
 
 static int call_newer_function(void)
 {
@@ -75,8 +75,10 @@ static int load_again(void)
 
 static DWORD WINAPI set_arguments(void *kernel)
 {
-    while (clSetKernelArg(kernel, 0, sizeof kernel, &kernel) == CL_SUCCESS)
-        InterlockedIncrement(&arguments_set);
+    for (uint64_t i = 0; clSetKernelArg(kernel, 0, sizeof i, &i) == CL_SUCCESS; i++) {
+        if (i == 1000)
+            InterlockedIncrement(&busy_threads);
+    }
     return 0;
 }
 
@@ -92,9 +94,9 @@ static int exit_while_busy(void)
     cl_kernel kernel = clCreateKernel(NULL, "k", NULL);
     FlsSetValue(FlsAlloc(release_kernel), kernel);
     cltrace_pause();
-    for (int i = 0; i < 8; i++)
+    for (int i = 0; i < THREADS; i++)
         CreateThread(NULL, 0, set_arguments, kernel, 0, NULL);
-    while (arguments_set < 100000)
+    while (busy_threads < THREADS)
         Sleep(1);
     return 0;
 }

@@ -107,6 +107,11 @@ make_wine_prefix() {
     "$WINELOADER" reg delete 'HKLM\Software\Microsoft\Windows NT\CurrentVersion\AeDebug' /f \
         >>wineboot.log 2>&1
     "$WINESERVER" --wait
+    # With these, 64-bit Wine starts 32-bit programs too, once that target has been set up.
+    if [[ $1 == windows-x86_64 ]]; then
+        rm -rf drive_c/windows/syswow64
+        ln -s ../../../../wine32/usr/lib/i386-linux-gnu/wine/i386-windows drive_c/windows/syswow64
+    fi
 }
 
 set_up_building() {

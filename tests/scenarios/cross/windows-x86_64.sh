@@ -29,6 +29,23 @@ test_times_checksums_and_captured_data_come_from_pocl() {
     expect_contains stdout 'compared 1 read-back'
 }
 
+test_the_zip_traces_programs_of_both_word_sizes() {
+    local target
+    [[ ${CROSS_TARGETS-} == *windows-i386* ]] || skip "windows-i386 is not set up"
+    expect_status 0 cpack --config "$TARGET_BUILD/CPackConfig.cmake" -B "$PWD"
+    cmake -E tar xf cltrace-*.zip
+    mv cltrace-*-x86_64 José
+    expect_status 0 ls José/x86/cltrace.exe José/docs/notices/mingw-w64.txt
+    export WINEDLLPATH=$BUILD/cross/wine32/usr/lib/i386-linux-gnu/wine
+    for target in windows-{x86_64,i386}; do
+        mkdir "$target"
+        cp "$BUILD/cross/$target/tests/cross/bin/twin.exe" "$target"
+        cp "$BUILD/cross/$target/tests/cross/bin/driver.dll" "$target/OpenCL.dll"
+        expect_status 0 on_target José/cltrace run -o "$target.cltrace" "$target/twin" Mock
+        expect_every_call_of_twin "$target.cltrace"
+    done
+}
+
 test_a_pascal_program_that_traps_gets_fp_trap_on_both_systems() {
     MOCK_FAULT=invalid capture traced_on_target a.cltrace twin_fpc Mock
     expect_contains stdout 'Runtime error 207'

@@ -31,7 +31,7 @@ test_the_name_still_means_the_tracer_once_the_real_dll_is_loaded() {
 
 test_a_thread_that_exit_kills_does_not_block_a_later_call() {
     install_users_program app
-    for _ in 1 2 3; do
+    for _ in 1 2 3 4; do
         expect_status 0 target_cltrace run --checksums --timeout 20 -o a.cltrace app/windows_client busy-exit
         expect_trace a.cltrace 'calls("clReleaseKernel")[0].returned'
     done
