@@ -130,7 +130,8 @@ static void mark_end(const struct marker *marker, const struct event *event)
 
 static void mark_gap(const struct marker *marker, const struct event *event)
 {
-    struct words words = begin_words("gap");
+    const char *pause = event->gap.is_resumption ? "resumed" : "paused";
+    struct words words = begin_words(event->gap.cause == GAP_PAUSED ? pause : "gap");
     write_gap(words.detail, event->gap);
     tell(marker, MARK_GAP, event, words);
 }

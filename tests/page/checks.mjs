@@ -91,6 +91,11 @@ async function stuck() {
     assert.ok(await siteRows() > 10);
 }
 
+async function ranks() {
+    await expectText('#run option:last-child:checked', /10.cltrace$/);
+    assert.ok(await page.run(() => document.getElementById('tracks').scrollTop) > 0);
+}
+
 async function against() {
     await expectText('#findings', /^Findingserror \[fp-trap\]/);
     await expectText('#against .card:first-child > .chosen', /never returned[^]*MXCSR 1900/);
@@ -111,7 +116,7 @@ async function against() {
 async function main() {
     try {
         await page.open(path);
-        await {hostile, million, aggregated, stuck, against}[check]();
+        await {hostile, million, aggregated, stuck, ranks, against}[check]();
         assert.deepEqual(page.problems, []);
         assert.equal(page.requests.length, 1, `it asked for more than itself: ${page.requests}`);
     } finally {

@@ -88,6 +88,18 @@ test_browser_finds_the_kernel_that_never_finished() {
     in_browser stuck
 }
 
+test_browser_opens_many_ranks_at_the_one_that_died() {
+    need_browser
+    use_drivers pocl
+    expect_status 0 traced 1.cltrace callstorm setarg 10
+    expect_status 139 traced 10.cltrace callstorm setarg 10 1 segv
+    for rank in {2..9}; do
+        cp 1.cltrace "$rank.cltrace"
+    done
+    expect_status 0 cltrace report . -o page.html
+    in_browser ranks
+}
+
 test_browser_shows_the_twins_side_by_side() {
     need_browser
     use_trapping_drivers

@@ -146,7 +146,7 @@ test_progress_stays_away_from_quick_commands_and_from_output() {
     expect_lacks stdout reading
 }
 
-test_regions_have_a_track_of_their_own() {
+test_regions_have_a_track_and_pauses_have_marks() {
     use_drivers pocl
     expect_status 0 traced a.cltrace timed annotate
     expect_status 0 cltrace timeline a.cltrace -o a.json
@@ -154,4 +154,5 @@ test_regions_have_a_track_of_their_own() {
     expect_events a.json 'map(select(.cat == "region").tid) as [$first, $_, $_, $last] |
         $first == $last and map(select(.args.name == "thread 1 regions").tid) == [$first]'
     expect_events a.json 'map(select(.cat == "region"))[0].name == "step \\x1b[1m"'
+    expect_events a.json 'map(select(.cat == "gap").name)[:2] == ["paused", "resumed"]'
 }

@@ -9,6 +9,9 @@ import {baseName} from './text.js';
 import {Timeline} from './timeline.js';
 
 function unpackRuns(data) {
+    // Rank 2 comes before rank 10.
+    if (!data.against)
+        data.runs.sort((a, b) => a.path.localeCompare(b.path, 'en', {numeric: true}));
     return data.runs.map((packed, position) => {
         const side = data.against ? `${'AB'[position]}: ` : '';
         return new Run({...packed, label: `${side}${packed.name}, ${baseName(packed.path)}`});
@@ -39,6 +42,11 @@ function showPage(data) {
         list.show(run);
     }
 
+    function turnTo(run) {
+        showRun(run);
+        timeline.scrollTo(run);
+    }
+
     function choose(run, position) {
         if (run !== list.run)
             showRun(run);
@@ -57,8 +65,8 @@ function showPage(data) {
     showTables(data.summary);
     byId('run').append(...runs.map(run => make('option', run.label)));
     byId('run').hidden = runs.length === 1;
-    byId('run').addEventListener('change', () => showRun(runs[byId('run').selectedIndex]));
-    showRun(subjects.find(run => run.ended_badly) || runs[0]);
+    byId('run').addEventListener('change', () => turnTo(runs[byId('run').selectedIndex]));
+    turnTo(subjects.find(run => run.ended_badly) || runs[0]);
 }
 
 showPage(JSON.parse(byId('data').textContent));

@@ -97,27 +97,28 @@ export class Painter {
         const shown = run.marks.map(mark => ({mark, x: this.x(run, mark.time)}))
             .filter(({x}) => x >= GUTTER && x <= this.view.width)
             .sort((a, b) => MARK_ORDER.indexOf(a.mark.kind) - MARK_ORDER.indexOf(b.mark.kind));
-        const isTaken = new Uint8Array(this.view.width + 1);
+        const isMarked = new Uint8Array(this.view.width + 1);
         for (const {mark, x} of [...shown].reverse()) {
             this.context.fillStyle = this.colour(MARK_COLOURS[mark.kind]);
             this.context.fill(new Path2D(`M${x - 5} ${y + 5}h10l-5 ${height - 7}z`));
-            isTaken.fill(1, x - 5, x + 6);
+            isMarked.fill(1, x - 5, x + 6);
         }
-        const named = new Uint8Array(isTaken.length);
+        const isTaken = isMarked.slice();
+        const named = new Set();
         for (const {mark, x} of shown) {
             // A name stands beside the cluster that its mark is in.
-            const start = isTaken.lastIndexOf(0, x);
-            const end = isTaken.indexOf(0, x);
+            const start = isMarked.lastIndexOf(0, x);
+            const end = isMarked.indexOf(0, x);
             const width = mark.name.length * CHARACTER_WIDTH;
-            const left = !named[start] && [end + 3, start - 2 - width].find(place =>
+            const left = !named.has(start) && [end + 3, start - 2 - width].find(place =>
                 place > GUTTER && place + width < this.view.width &&
                 !isTaken.subarray(place - 1, place + width + 2).some(Boolean));
             if (!left)
                 continue;
             this.box('card', left, y + 3, width, height - 6);
             this.text(MARK_COLOURS[mark.kind], mark.name, left, y + height / 2);
-            isTaken.fill(1, left, left + width);
-            named[start] = 1;
+            isTaken.fill(1, left - CHARACTER_WIDTH, left + width + CHARACTER_WIDTH);
+            named.add(start);
         }
     }
 

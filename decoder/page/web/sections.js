@@ -16,7 +16,8 @@ function figures(runs, summary) {
         figure('never returned', summary.unreturned, grouped),
         figure('traced', span, duration, true),
         figure('building', summary.build_ns, duration),
-        figure('host blocked', summary.blocked_ns, duration),
+        figure(summary.blocked_ns > span ? 'blocked, over all threads' : 'host blocked',
+            summary.blocked_ns, duration),
         figure('device busy', summary.busy_ns, duration),
         figure('peak device memory', summary.peak_memory_bytes, size));
 }

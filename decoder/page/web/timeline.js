@@ -4,7 +4,7 @@ import {byId, make, onceAFrame} from './dom.js';
 import {GUTTER, Painter} from './painter.js';
 import {LINE} from './run.js';
 import {duration, grouped, moment, size} from './text.js';
-import {endOf, firstPassing, kindsIn, layOutRows, startOf} from './tracks.js';
+import {AXIS_HEIGHT, endOf, firstPassing, kindsIn, layOutRows, startOf} from './tracks.js';
 
 const SHORTEST_VIEW_NS = 100;
 const REACH = 4; // in pixels, of the pointer
@@ -183,6 +183,11 @@ export class Timeline {
             ({item, row: this.rows.find(row =>
                 row.run === run && row.items && row.items.includes(item))}));
         this.redraw();
+    }
+
+    scrollTo(run) {
+        const first = this.rows.find(row => row.run === run);
+        byId('tracks').scrollTop = first ? first.top - AXIS_HEIGHT : 0;
     }
 
     // Fills a third of the view with the selection.
