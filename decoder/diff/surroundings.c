@@ -34,7 +34,8 @@ struct fact {
     char *value;
     char *identity; /* what is compared */
     bool is_context;
-    bool is_missed; /* it is a change when the other run lacks it */
+    bool is_missed;       /* it is a change when the other run lacks it */
+    const char *platform; /* the name of a platform, or of a device's */
 };
 
 typedef VECTOR(struct fact) fact_list;
@@ -84,8 +85,11 @@ void surroundings_free(struct surroundings *surroundings)
 static struct fact *add_fact(fact_list *facts, enum subject subject, char *name, char *value)
 {
     struct fact *fact = VECTOR_PUSH(*facts);
-    *fact =
-        (struct fact){subject, name, value, format_text("%s", value), subject >= PROGRAM, false};
+    *fact = (struct fact){.subject = subject,
+                          .name = name,
+                          .value = value,
+                          .identity = format_text("%s", value),
+                          .is_context = subject >= PROGRAM};
     return fact;
 }
 
@@ -187,11 +191,11 @@ static void add_devices(fact_list *facts, const described_list *devices,
                      format_text("%u of %s", ++place, answer_of(platform, ANSWER_NAME)),
                      format_text("%s, driver %s, %s", answer_of(device, ANSWER_NAME),
                                  answer_of(device, ANSWER_DRIVER_VERSION),
-                                 answer_of(device, ANSWER_VERSION)));
+                                 answer_of(device, ANSWER_VERSION)))
+                ->platform = answer_of(platform, ANSWER_NAME);
     }
 }
 
-/* None is missed by the other run, which may have been recorded without the shim's queries. */
 static void add_platforms(fact_list *facts, const struct installation *installation)
 {
     for (size_t i = 0; i < installation->platforms.count; i++) {
@@ -199,7 +203,8 @@ static void add_platforms(fact_list *facts, const struct installation *installat
         if (!platform->is_complete)
             continue;
         add_fact(facts, PLATFORM, copy_text(answer_of(platform, ANSWER_NAME)),
-                 copy_text(answer_of(platform, ANSWER_VERSION)));
+                 copy_text(answer_of(platform, ANSWER_VERSION)))
+            ->platform = answer_of(platform, ANSWER_NAME);
         add_devices(facts, &installation->devices, platform);
     }
 }
@@ -308,9 +313,24 @@ static void add_change(change_list *changes, const struct fact *a, const struct 
                         first->is_context && second->is_context};
 }
 
+/* A run that describes no platform died too early, or was recorded without the shim's queries. */
+static bool has_only_other_platforms(const struct installation *installation, const char *name)
+{
+    bool has_other = false;
+    for (size_t i = 0; i < installation->platforms.count; i++) {
+        const struct described *platform = &installation->platforms.items[i];
+        if (platform->is_complete && strcmp(answer_of(platform, ANSWER_NAME), name) == 0)
+            return false;
+        has_other |= platform->is_complete;
+    }
+    return has_other;
+}
+
 /* A run that died while its drivers started may not have come to this one. */
 static bool is_missed(const struct fact *fact, const struct surroundings *other)
 {
+    if (fact->platform)
+        return has_only_other_platforms(&other->installation, fact->platform);
     if (fact->subject == ICD_FILE)
         return other->installation.knows_icd_files;
     return fact->is_missed &&

@@ -176,13 +176,13 @@ test_an_updated_driver_is_known_by_its_build_id() {
 }
 
 test_an_update_is_shown_though_the_program_never_asks() {
-    cp "$BIN/libmock.so" .
-    use_drivers "$PWD/libmock.so"
+    use_drivers mock
     expect_status 3 traced a.cltrace build kernel
-    LC_ALL=C sed -i 's/OpenCL 1.1 Mock/OpenCL 1.1 Next/g' libmock.so
-    expect_status 3 traced b.cltrace build kernel
+    MOCK_FAULT=updated expect_status 3 traced b.cltrace build kernel
     expect_differences 'map([.subject, .name]) == [["platform", "Mock"], ["device", "1 of Mock"]],
         all(.in_b.text | endswith("OpenCL 1.1 Next"))'
+    MOCK_FAULT=renamed expect_status 3 traced b.cltrace build kernel
+    expect_differences 'map(.name) == ["Mock", "Next", "1 of Mock", "1 of Next"]'
 }
 
 test_a_changed_icd_file_is_shown() {
