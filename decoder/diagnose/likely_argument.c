@@ -249,6 +249,15 @@ const char *words_bufferless_argument(struct diagnosis *diagnosis, const struct 
     return NULL;
 }
 
+void suspect_narrow_sizes(struct finding *finding, const struct pending *launch)
+{
+    if (launch->work_items > UINT32_MAX)
+        finding_fix(finding,
+                    "The launch has %" PRIu64 " work-items. If that was not meant, check that "
+                    "global_work_size is an array of size_t, not of 32-bit integers.",
+                    launch->work_items);
+}
+
 static const char *bad_argument(struct diagnosis *diagnosis, const struct call *call)
 {
     struct object *kernel = kernel_of(diagnosis, call);

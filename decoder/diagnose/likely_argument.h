@@ -16,5 +16,7 @@ const char *words_bad_pointer(struct diagnosis *diagnosis, const struct call *ca
  * `found`. NULL if there is none. */
 const char *words_bufferless_argument(struct diagnosis *diagnosis, const struct pending *launch,
                                       bool counts_null, const struct kernel_arg **found);
+/* Adds a fix if the launch is so large that two 32-bit sizes may have been read as one. */
+void suspect_narrow_sizes(struct finding *finding, const struct pending *launch);
 
 #endif

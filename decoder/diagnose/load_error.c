@@ -5,6 +5,8 @@
 const char *load_error_fix(const char *name, const char *error)
 {
     size_t length = strlen(name);
+    if (strchr(name, '$') || *name == '~')
+        return "Write the path out in full: loaders expand neither ~ nor variables.";
     if (strstr(error, "ELFCLASS") || strstr(error, "not a valid Win32"))
         return "One of the driver and the program is 32-bit and the other 64-bit. Install the "
                "driver's build that matches the program.";

@@ -71,6 +71,19 @@ void show_call_evidence(struct diagnosis *diagnosis, struct finding *finding,
     finding_evidence(finding, "  called from %s", words_site(diagnosis, call->site));
 }
 
+void show_pending(struct diagnosis *diagnosis, struct finding *finding, uint64_t before)
+{
+    enum { COMMANDS_SHOWN = 3 };
+    const struct pending *command;
+    size_t count = 0;
+    for (struct pending_cursor cursor = {0};
+         (command = queues_next_pending(&diagnosis->state.queues, &cursor));)
+        if (command->call.index < before && count++ < COMMANDS_SHOWN)
+            finding_evidence(finding, "Pending: %s", words_pending(diagnosis, command));
+    if (count > COMMANDS_SHOWN)
+        finding_evidence(finding, "Later commands were pending too.");
+}
+
 void show_stderr(const struct diagnosis *diagnosis, struct finding *finding)
 {
     const struct note *run_end = diagnosis->state.ending.run_end;

@@ -37,6 +37,8 @@ const char *words_pending(struct diagnosis *diagnosis, const struct pending *com
 /* Two lines of evidence: the call with its arguments, and where it was made. */
 void show_call_evidence(struct diagnosis *diagnosis, struct finding *finding,
                         const struct call *call);
+/* The first few commands that are pending, of those enqueued before the call of this index. */
+void show_pending(struct diagnosis *diagnosis, struct finding *finding, uint64_t before);
 /* The last lines of stderr, if `cltrace run --stderr` kept them. */
 void show_stderr(const struct diagnosis *diagnosis, struct finding *finding);
 

@@ -111,8 +111,6 @@ static void check_loading(const struct check *check, const struct surveyed_drive
             finding, "%s",
             check->survey->os == OS_WINDOWS
                 ? "Reinstall the driver. If it was removed on purpose, remove that entry too."
-            : strchr(library, '$') || *library == '~'
-                ? "Write the path out in full: loaders expand neither ~ nor variables."
                 : load_error_fix(library, probe->load_error));
     } else if (probe->is_not_driver) {
         finding =

@@ -334,6 +334,14 @@ static void launch_on_host_memory(char **arguments)
     clFinish(queue);
 }
 
+static void launch_with_int_sizes(char **arguments)
+{
+    _Alignas(size_t) const int sizes[2] = {64, 2};
+    clEnqueueNDRangeKernel(queue, kernel_named("wild"), 1, NULL, (const size_t *)sizes, NULL, 0,
+                           NULL, NULL);
+    clFinish(queue);
+}
+
 static void answer_into_nothing(char **arguments)
 {
     void *host = map();
@@ -345,6 +353,18 @@ static void ask_for_vendors_query(char **arguments)
 {
     enum { DEVICE_PAGE_SIZE_QCOM = 0x40a1 };
     clGetDeviceInfo(device, DEVICE_PAGE_SIZE_QCOM, 1, &(char){0}, NULL);
+}
+
+static void ask_for_sizes_as_ints(char **arguments)
+{
+    int sizes[3];
+    clGetDeviceInfo(device, CL_DEVICE_MAX_WORK_ITEM_SIZES, sizeof sizes, sizes, NULL);
+}
+
+static void ask_wide_with_size(char **arguments)
+{
+    size_t units, size;
+    clGetDeviceInfo(device, CL_DEVICE_MAX_COMPUTE_UNITS, sizeof units, &units, &size);
 }
 
 static void poll_gated_event(char **arguments)
@@ -443,8 +463,11 @@ int main(int argc, char **argv)
         {"read-after-failed-launch", read_after_failed_launch},
         {"launch-without-buffer", launch_without_buffer},
         {"launch-on-host-memory", launch_on_host_memory},
+        {"launch-with-int-sizes", launch_with_int_sizes},
         {"answer-into-nothing", answer_into_nothing},
         {"ask-for-vendors-query", ask_for_vendors_query},
+        {"ask-for-sizes-as-ints", ask_for_sizes_as_ints},
+        {"ask-wide-with-size", ask_wide_with_size},
         {"poll-gated-event", poll_gated_event},
         {"interrupted-kernel", interrupted_kernel},
         {"stopped-while-busy", stopped_while_busy},

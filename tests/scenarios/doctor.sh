@@ -150,5 +150,5 @@ test_diagnose_gives_the_same_cause_from_a_trace() {
     : >"$OCL_ICD_VENDORS/mock.icd"
     expect_status 2 traced a.cltrace build kernel
     expect_status 1 cltrace diagnose --json a.cltrace
-    expect_finding no-platform error 'mock.icd is empty'
+    expect_finding icd-load-failed error 'mock.icd is empty'
 }

@@ -52,8 +52,38 @@ test_floating_point_traps_are_explained_in_the_programs_language() {
     check_topic fp
 }
 
+test_a_stripped_pascal_program_that_masks_too_little_is_still_told_in_pascal() {
+    local word
+    require_x86
+    require twin_fpc
+    use_drivers mock
+    cat >partial.pas <<'END'
+{$mode objfpc}{$linklib c}
+uses SysUtils;
+function clGetPlatformIDs(room: LongWord; list, count: Pointer): LongInt; cdecl; external 'OpenCL';
+var count: LongWord;
+begin
+  Set8087CW(StrToInt(ParamStr(1)));
+  clGetPlatformIDs(0, nil, @count);
+end.
+END
+    fpc -l- -v0e -Xs partial.pas
+    for word in 0x133f 0x027f; do
+        MOCK_FAULT=init-sse expect_status 217 traced a.cltrace ./partial "$word"
+        expect_findings a.cltrace 'error fp-trap' 'SetExceptionMask|Only the x87' ''
+    done
+}
+
 test_crashes_and_exits_are_told_apart() {
     check_topic crashes
+}
+
+test_a_drivers_assertion_is_not_blamed_on_the_kernels_indices() {
+    use_drivers pocl
+    capture traced a.cltrace troubles build \
+        'kernel void k(global int *a) { local int t[1 << 26]; t[a[0]] = 1; a[1] = t[a[2]]; }' ''
+    grep -q Assertion stderr || skip "this PoCL does not assert that local memory fits"
+    expect_findings a.cltrace 'error driver-crash' 'assertions failed|Pending: kernel "k"' kernel-fault
 }
 
 test_hangs_name_what_they_wait_for() {
@@ -74,6 +104,30 @@ test_misused_objects_and_threads_are_found() {
 
 test_correct_use_of_opencl_gets_no_blame() {
     check_topic healthy
+}
+
+test_pythons_own_interrupt_handler_is_no_warning() {
+    [[ -x /usr/bin/python3 ]] || skip "Python is not installed"
+    use_drivers pocl
+    traced a.cltrace /usr/bin/python3 -c 'from ctypes import *
+CDLL("libOpenCL.so.1").clGetDeviceIDs(None, c_uint64(2), 0, None, byref(c_uint()))'
+    expect_findings a.cltrace 'note signal-handler-replaced' SIGINT warning
+}
+
+# expect_comma SOURCE OPTIONS 'SEVERITY ID' MENTIONS INNOCENT: the mock fails every build.
+expect_comma() {
+    expect_status 3 traced a.cltrace build "$1" k "$2"
+    expect_findings a.cltrace "${@:3}"
+}
+
+test_a_decimal_comma_is_found_in_generated_source_but_not_in_a_list() {
+    use_drivers mock
+    expect_comma 'float half = x * 0,5f;' '' 'error decimal-comma' 'has 0,5f|Write 0.5f' ''
+    expect_comma 'x = -2,500000;' '' 'error decimal-comma' 'Write 2.500000' ''
+    expect_comma $'#define STEP 2,500000\nx = STEP * y;' '' 'error decimal-comma' 'macro STEP' ''
+    expect_comma 'x = N;' -DN=1,024 'error decimal-comma' 'thousands, write 1024' ''
+    expect_comma $'#define PAIR 2,5\nint a[] = {PAIR}; x = f(1.0,2.5f, y1,2);' '' '' '' decimal-comma
+    expect_comma 'int range[] = {RANGE};' -DRANGE=1,1000000 '' '' decimal-comma
 }
 
 test_each_failed_call_names_its_argument_and_repeats_are_grouped() {
@@ -158,6 +212,20 @@ test_an_icd_file_with_windows_line_endings_is_named_as_such() {
     printf '%s\r\n' "$BIN/libmock.so" >"$OCL_ICD_VENDORS/mock.icd"
     expect_status 2 traced a.cltrace twin_gcc Mock
     expect_findings a.cltrace 'error icd-load-failed' 'CRLF|mock.icd' no-platform
+}
+
+test_an_icd_file_that_gives_the_loader_no_name_is_the_cause() {
+    use_drivers empty
+    printf '\n%s\n' "$BIN/libmock.so" >"$OCL_ICD_VENDORS/other.icd"
+    expect_status 2 traced a.cltrace twin_gcc Mock
+    expect_findings a.cltrace 'error icd-load-failed' 'other.icd|blank line' no-platform
+    printf '%s/libmock.so\n' '~' >"$OCL_ICD_VENDORS/other.icd"
+    expect_status 2 traced a.cltrace twin_gcc Mock
+    expect_findings a.cltrace 'error icd-load-failed' 'expand neither' no-platform
+    use_drivers mock
+    : >"$OCL_ICD_VENDORS/other.icd"
+    expect_status 0 traced a.cltrace devices110
+    expect_findings a.cltrace 'warning icd-load-failed' 'other.icd is empty' error
 }
 
 test_an_injected_failure_is_not_blamed_on_an_argument() {

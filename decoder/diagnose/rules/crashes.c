@@ -101,6 +101,17 @@ static bool is_in_compiler(const struct crash *crash)
            stack_mentions(&crash->culprit.stack, "clang");
 }
 
+static bool is_in_allocator(const struct crash *crash)
+{
+    return stack_mentions(&crash->culprit.stack, "malloc") ||
+           stack_mentions(&crash->culprit.stack, "libc_free");
+}
+
+static bool is_failed_assertion(const struct crash *crash)
+{
+    return stack_mentions(&crash->culprit.stack, "__assert") && !is_in_allocator(crash);
+}
+
 static bool could_be_in_kernel(struct diagnosis *diagnosis, const struct crash *crash)
 {
     if (is_in_compiler(crash))
@@ -193,7 +204,10 @@ static struct finding *kernel_fault(struct diagnosis *diagnosis, const struct cr
         if (!suspect || (is_named_in_fault(crash, launch) && !is_named_in_fault(crash, suspect)))
             suspect = launch;
     }
-    if (!suspect)
+    /* A driver's own check fails before the kernel runs, so only an argument can be to blame. */
+    const struct kernel_arg *arg;
+    if (!suspect ||
+        (is_failed_assertion(crash) && !words_bufferless_argument(diagnosis, suspect, false, &arg)))
         return NULL;
     struct finding *finding =
         REPORT(diagnosis, kernel_fault, SEVERITY_ERROR,
@@ -207,6 +221,7 @@ static struct finding *kernel_fault(struct diagnosis *diagnosis, const struct cr
                    kernels_mistake(crash->fault));
     if (last != suspect && !is_named_in_fault(crash, suspect))
         show_launch(diagnosis, finding, last);
+    suspect_narrow_sizes(finding, suspect);
     finding_fix(finding, "Check the kernel's indices against the global size and the sizes of its "
                          "buffers, which are in bytes. Oclgrind can find the line.");
     if (count > 1)
@@ -259,14 +274,17 @@ static void show_crash_fix(struct diagnosis *diagnosis, struct finding *finding,
              (crash->call && crash->call->function->id == FN_clGetPlatformIDs))
         finding_fix(finding, "This driver cannot start, and takes every OpenCL program with it. "
                              "Reinstall it, or move its .icd file out of the vendors folder.");
-    else if (stack_mentions(&crash->culprit.stack, "malloc") ||
-             stack_mentions(&crash->culprit.stack, "libc_free"))
+    else if (is_in_allocator(crash))
         finding_fix(finding, "The heap was damaged earlier, perhaps by the program or by a kernel "
                              "that wrote past a buffer. Try AddressSanitizer or Valgrind.");
     else if (is_in_compiler(crash) || (crash->call && crash->call->function->traits & BUILDS))
         finding_fix(finding, "The driver's compiler failed. Try the build option -cl-opt-disable "
                              "or another version of the driver, and report it with this trace, "
                              "which holds the source.");
+    else if (is_failed_assertion(crash))
+        finding_fix(finding, "One of the driver's assertions failed. Its text on stderr, which "
+                             "'cltrace run --stderr' keeps, often names a limit that was passed. "
+                             "If not, report it to the driver's vendor, with this trace.");
     else
         finding_fix(finding, "Try another driver or version. If the program works there, report "
                              "the crash to this driver's vendor, with this trace.");
@@ -290,6 +308,8 @@ static struct finding *driver_crash(struct diagnosis *diagnosis, const struct cr
     }
     if (crash->call)
         show_call_evidence(diagnosis, finding, crash->call);
+    else
+        show_pending(diagnosis, finding, UINT64_MAX);
     show_crash_fix(diagnosis, finding, crash);
     return finding;
 }

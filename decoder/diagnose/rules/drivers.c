@@ -50,7 +50,7 @@ static void on_call(struct diagnosis *diagnosis, void *memory, const struct call
     const struct installation *installation = &diagnosis->state.installation;
     bool has_driver = !search->entries.count;
     for (size_t i = 0; i < installation->drivers.count; i++)
-        has_driver |= !installation->drivers.items[i].error;
+        has_driver |= !installation->drivers.items[i].error && *installation->drivers.items[i].name;
     if (finds_no_platform(call) ||
         (call->status == STATUS_CL_INVALID_PLATFORM && !has_driver && !search->found_some)) {
         if (!search->found_none.function)
@@ -81,8 +81,8 @@ static struct icd_text text_of(const struct field *file)
     return icd_text_read(file[FIELD_icd_file_contents].text, file[FIELD_icd_file_contents].size);
 }
 
-static struct finding *report_load(struct diagnosis *diagnosis, const struct search *search,
-                                   const struct driver *driver)
+static void report_load(struct diagnosis *diagnosis, const struct search *search,
+                        const struct driver *driver)
 {
     const struct field *file = file_naming(search, driver->name);
     struct finding *finding =
@@ -101,7 +101,39 @@ static struct finding *report_load(struct diagnosis *diagnosis, const struct sea
         finding_fix(finding, "%s", load_error_fix(driver->name, driver->error));
     }
     free(text.library);
-    return finding;
+}
+
+/* A file from which the loader gets no name, so that it has no failure of its own to show. */
+static void report_nameless(struct diagnosis *diagnosis, const struct search *search,
+                            const struct field *file)
+{
+    const char *path = file[FIELD_icd_file_path].text;
+    const struct field *error = &file[FIELD_icd_file_error];
+    const struct field *contents = &file[FIELD_icd_file_contents];
+    if (!error->size && contents->size && contents->text[0] != '\n')
+        return;
+    struct finding *finding;
+    if (error->size) {
+        finding = REPORT(diagnosis, icd_load_failed, SEVERITY_WARNING, "%s cannot be read: %s.",
+                         path, error->text);
+        finding_fix(finding, "Make it a file that this user may read, or remove it.");
+    } else {
+        struct icd_text text = text_of(file);
+        finding = REPORT(diagnosis, icd_load_failed, SEVERITY_WARNING, "%s %s.", path, text.flaw);
+        finding_fix_icd_text(finding, path, &text);
+        free(text.library);
+    }
+    finding_add_call(finding, search->first_call.index);
+}
+
+static bool has_failed_load(const struct installation *installation, const struct search *search,
+                            const struct field *file)
+{
+    for (size_t i = 0; i < installation->drivers.count; i++)
+        if (installation->drivers.items[i].error &&
+            file_naming(search, installation->drivers.items[i].name) == file)
+            return true;
+    return false;
 }
 
 static void show_search(struct diagnosis *diagnosis, struct finding *finding,
@@ -171,11 +203,19 @@ static void conclude(struct diagnosis *diagnosis, void *memory)
     const struct driver *loaded = NULL;
     for (size_t i = 0; i < state->installation.drivers.count; i++) {
         const struct driver *driver = &state->installation.drivers.items[i];
-        if (!driver->error) {
+        if (driver->error)
+            report_load(diagnosis, search, driver);
+        else if (*driver->name)
             loaded = driver;
-            continue;
-        }
-        struct finding *finding = report_load(diagnosis, search, driver);
+    }
+    for (size_t i = 0; i < search->entries.count; i++) {
+        const struct note *entry = search->entries.items[i];
+        if (entry->kind == NOTE_icd_file &&
+            !has_failed_load(&state->installation, search, entry->fields))
+            report_nameless(diagnosis, search, entry->fields);
+    }
+    for (size_t i = first; i < diagnosis->findings.list.count; i++) {
+        struct finding *finding = diagnosis->findings.list.items[i];
         finding_evidence(finding, "%s",
                          has_none ? WORDS_FORMAT(diagnosis, "So %s found no platform.",
                                                  words_mark(diagnosis, search->found_none))

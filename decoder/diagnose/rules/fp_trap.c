@@ -6,11 +6,18 @@
 
 enum language { LANGUAGE_C, LANGUAGE_PASCAL, LANGUAGE_FORTRAN };
 
-/* The x87 control words that Free Pascal's and Delphi's runtimes load. */
-static bool has_pascal_control_word(enum trace_arch arch, uint64_t fp)
+/* Free Pascal and Delphi set the obsolete infinity bit, and SetExceptionMask leaves it. */
+enum { X87_INFINITY_CONTROL = 0x1000, X87_MASKS = 0x3f };
+
+/* 0 on an architecture that has none. */
+static unsigned x87_control_word(enum trace_arch arch, uint64_t fp)
 {
-    unsigned word = fp >> 32 & 0xffff;
-    return (arch == ARCH_X86_64 || arch == ARCH_I386) && (word == 0x1372 || word == 0x1332);
+    return arch == ARCH_X86_64 || arch == ARCH_I386 ? fp >> 32 & 0xffff : 0;
+}
+
+static bool masks_only_x87(enum trace_arch arch, uint64_t fp)
+{
+    return (x87_control_word(arch, fp) & X87_MASKS) == X87_MASKS && fp_unmasked(arch, fp);
 }
 
 static bool is_fortran_symbol(const struct symbol *symbol)
@@ -43,10 +50,12 @@ static enum language language_of(struct diagnosis *diagnosis, const struct fault
         symbols_find(diagnosis->symbols, fault->last_handler, ADDRESS_EXACT);
     if (stack_mentions(stack, "_$$_") || (handler->function && strstr(handler->function, "_$$_")))
         return LANGUAGE_PASCAL;
-    if (has_pascal_control_word(diagnosis->arch, fault_field(fault, FIELD_fault_fp)->number) &&
-        site->module &&
-        (trace_header(trace)->os == OS_WINDOWS || !site->module->build_id_size ||
-         handler->module == site->module))
+    uint64_t fp = fault_field(fault, FIELD_fault_fp)->number;
+    bool lacks_build_id = site->module && !site->module->build_id_size;
+    bool has_own_handler = site->module && handler->module == site->module;
+    if (x87_control_word(diagnosis->arch, fp) & X87_INFINITY_CONTROL
+            ? trace_header(trace)->os == OS_WINDOWS || lacks_build_id || has_own_handler
+            : masks_only_x87(diagnosis->arch, fp) && lacks_build_id && has_own_handler)
         return LANGUAGE_PASCAL;
     bool is_fortran = is_fortran_symbol(site) || is_fortran_symbol(handler) ||
                       (handler->module && strstr(handler->module->path, "libgfortran"));
@@ -97,6 +106,9 @@ static void show_states(struct diagnosis *diagnosis, struct finding *finding,
                                          : "The program's thread had",
                      WORDS(diagnosis, write_fp_registers, arch, fp),
                      WORDS(diagnosis, write_fp_control, arch, fp));
+    if (masks_only_x87(arch, fp))
+        finding_evidence(finding, "Only the x87 unit was masked, as by Set8087CW; SSE has masks of "
+                                  "its own.");
     if (!thread)
         return;
     finding_add_call(finding, thread->started_in.index);

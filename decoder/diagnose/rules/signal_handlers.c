@@ -54,6 +54,15 @@ static const char *words_handler(struct diagnosis *diagnosis, uint64_t handler)
                  symbols_find(diagnosis->symbols, handler, ADDRESS_EXACT));
 }
 
+/* Python handles SIGINT in every program, whether or not the program cares. */
+static bool was_programs_own(const struct diagnosis *diagnosis, const struct replacement *signal)
+{
+    const struct module *module = trace_find_module(diagnosis->state.trace, signal->original);
+    bool is_interpreters = module && strcmp(signal->signal, "SIGINT") == 0 &&
+                           strstr(base_name(module->path), "python");
+    return signal->original > IGNORING_HANDLER && !is_interpreters;
+}
+
 static bool report_handlers(struct diagnosis *diagnosis, const struct handlers_memory *handlers,
                             bool programs_own)
 {
@@ -62,7 +71,7 @@ static bool report_handlers(struct diagnosis *diagnosis, const struct handlers_m
     for (size_t i = 0; i < handlers->count; i++) {
         const struct replacement *signal = &handlers->signals[i];
         if (signal->current == signal->original ||
-            (signal->original > IGNORING_HANDLER) != programs_own)
+            was_programs_own(diagnosis, signal) != programs_own)
             continue;
         write_format(names, "%s%s", first ? ", " : "", signal->signal);
         first = first ? first : signal;

@@ -31,13 +31,31 @@ static const char *c_type_of(struct value_type type, size_t size)
     return size == sizeof(uint64_t) ? "cl_ulong" : "cl_uint";
 }
 
-/* More room than any integer has, or a request for the real size, shows a general-purpose buffer.
- */
+/* More room than any integer has shows a general-purpose buffer. */
 static bool is_wider_integer(const struct call *call, const struct api_param *answer, size_t size)
 {
     return call->args[answer->count].word == sizeof(uint64_t) && size == sizeof(uint32_t) &&
-           call->outcome == CALL_RETURNED && !call_failed(call) &&
-           (answer->actual == API_NO_PARAM || !call->args[answer->actual].word);
+           call->outcome == CALL_RETURNED && !call_failed(call);
+}
+
+/* Such as three ints for CL_DEVICE_MAX_WORK_ITEM_SIZES. */
+static void check_size_array(struct diagnosis *diagnosis, const struct call *call,
+                             const struct api_param *answer)
+{
+    uint64_t room = call->args[answer->count].word, query = call->args[answer->selector].word;
+    struct value_type type = query_type(call->function->params[answer->selector].group, query);
+    if (type.layout != LAYOUT_ARRAY || type.type != TYPE_SIZE || room % call->pointer_size == 0)
+        return;
+    struct group *group =
+        group_start_cause(diagnosis, FINDING_size_mismatch, call, call->site, query);
+    if (!group)
+        return;
+    group->finding = REPORT(diagnosis, size_mismatch, SEVERITY_WARNING,
+                            "%s failed to read %s, an array of size_t, into %" PRIu64 " bytes.",
+                            words_call(diagnosis, call),
+                            words_argument(diagnosis, call, answer->selector), room);
+    show_call_evidence(diagnosis, group->finding, call);
+    finding_fix(group->finding, "Use an array of size_t, and pass its size in bytes.");
 }
 
 static void check_query(struct diagnosis *diagnosis, struct helpers *helpers,
@@ -45,7 +63,11 @@ static void check_query(struct diagnosis *diagnosis, struct helpers *helpers,
 {
     const struct api_param *answer = &call->function->params[position];
     uint64_t room = call->args[answer->count].word, query = call->args[answer->selector].word;
-    if (!call->args[position].word || room > sizeof(uint64_t))
+    if (!call->args[position].word)
+        return;
+    if (call_failed(call) && call->status == STATUS_CL_INVALID_VALUE)
+        check_size_array(diagnosis, call, answer);
+    if (room > sizeof(uint64_t))
         return;
     /* The usual case needs no look-up: the driver filled a 4-byte variable. */
     if (room == sizeof(uint32_t) && call->args[position].size == room && !call_failed(call) &&
@@ -68,7 +90,9 @@ static void check_query(struct diagnosis *diagnosis, struct helpers *helpers,
         diagnosis, FINDING_size_mismatch, call, call->site, is_helper ? 0 : query);
     if (!group)
         return;
-    enum severity severity = is_helper ? SEVERITY_NOTE : SEVERITY_WARNING;
+    /* A program that asks for the real size may well heed it. */
+    bool may_know = !is_narrow && answer->actual != API_NO_PARAM && call->args[answer->actual].word;
+    enum severity severity = is_helper || may_know ? SEVERITY_NOTE : SEVERITY_WARNING;
     if (is_narrow && !call_failed(call))
         severity = SEVERITY_ERROR;
     struct finding *finding = group->finding = REPORT(

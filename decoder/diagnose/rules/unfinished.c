@@ -1,10 +1,11 @@
 /* Calls that never returned, though nothing faulted in them: driver-exit, endless-wait, and for
  * the rest unfinished-call. */
 #include "decoder/diagnose/culprit.h"
+#include "decoder/diagnose/likely_argument.h"
 #include "decoder/output/ending_text.h"
 #include "decoder/output/units.h"
 
-enum { COMMANDS_SHOWN = 3, MANY_POLLS = 10, LONG_WAIT_NS = 1000000000 };
+enum { MANY_POLLS = 10, LONG_WAIT_NS = 1000000000 };
 
 /* 0 where the trace does not say when the process ended. */
 static uint64_t time_inside(const struct ending *ending, const struct call *call)
@@ -95,19 +96,6 @@ static struct finding *report_wait_in_callback(struct diagnosis *diagnosis, cons
     return finding;
 }
 
-static void show_pending(struct diagnosis *diagnosis, struct finding *finding,
-                         const struct call *call)
-{
-    const struct pending *command;
-    size_t count = 0;
-    for (struct pending_cursor cursor = {0};
-         (command = queues_next_pending(&diagnosis->state.queues, &cursor));)
-        if (command->call.index < call->index && count++ < COMMANDS_SHOWN)
-            finding_evidence(finding, "Pending: %s", words_pending(diagnosis, command));
-    if (count > COMMANDS_SHOWN)
-        finding_evidence(finding, "Later commands were pending too.");
-}
-
 static struct finding *report_endless_kernel(struct diagnosis *diagnosis, const struct call *call)
 {
     const struct pending *command;
@@ -122,7 +110,8 @@ static struct finding *report_endless_kernel(struct diagnosis *diagnosis, const 
                "%s was still waiting for %s, launched by %s, when the process was stopped.",
                words_call(diagnosis, call), words_kernel(diagnosis, command->kernel),
                words_mark(diagnosis, command->call));
-    show_pending(diagnosis, finding, call);
+    show_pending(diagnosis, finding, call->index);
+    suspect_narrow_sizes(finding, command);
     finding_fix(finding, "Look in the kernel for a loop that never ends, or a barrier that only "
                          "some work-items reach. If it is merely slow, allow more time.");
     return finding;
@@ -186,7 +175,7 @@ static struct finding *unfinished_call(struct diagnosis *diagnosis, const struct
                    ? ""
                    : WORDS_FORMAT(diagnosis, ": %s", WORDS(diagnosis, write_ending, ending)));
     if (call_blocks(call, roles_of(diagnosis->state.roles, call)))
-        show_pending(diagnosis, finding, call);
+        show_pending(diagnosis, finding, call->index);
     show_starting_driver(diagnosis, finding, call);
     finding_fix(finding, "%s",
                 ending->how == ENDED_BY_EXIT
