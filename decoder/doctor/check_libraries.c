@@ -161,8 +161,8 @@ void check_libraries(const struct survey *survey, struct findings *findings)
     /* On Windows they are wherever an SDK was unpacked. */
     if (survey->os != OS_WINDOWS)
         check_development_files(survey, findings);
-    if (!check_loader(survey, findings))
-        return;
-    check_imports(survey, findings);
-    check_versions(survey, findings);
+    if (survey_loader(survey))
+        check_imports(survey, findings);
+    if (check_loader(survey, findings))
+        check_versions(survey, findings);
 }

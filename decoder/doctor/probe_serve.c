@@ -160,7 +160,8 @@ static void try_loader(FILE *report, void *library)
     list_function *list = child_symbol(library, "clGetPlatformIDs");
     info_function *info = child_symbol(library, "clGetPlatformInfo");
     if (!list || !info) {
-        tell(report, FACT_LOAD_ERROR, "it has no clGetPlatformIDs");
+        tell(report, FACT_LOAD_ERROR, "it has no %s",
+             list ? "clGetPlatformInfo" : "clGetPlatformIDs");
         return;
     }
     try_platforms(report, list, info);

@@ -109,6 +109,10 @@ test_imports_that_an_old_loader_lacks_are_listed() {
     expect_finding missing-function error "$PWD/old/libOpenCL.so.1" clBuildProgram 'It hides'
     expect_finding version-mismatch warning 'has only OpenCL 1.0, but a platform has 1.1'
     expect_json stdout '.loaders | .[0].version == "1.0" and (.[1].in_use | not)'
+    cc -shared -fPIC -xc - -o old/libOpenCL.so.1 <<<'int clGetPlatformIDs(void) { return -1001; }'
+    LD_LIBRARY_PATH=$PWD/old doctor 1 twin_gcc
+    expect_finding missing-function error clBuildProgram
+    expect_finding no-platform error 'has no clGetPlatformInfo'
 }
 
 test_imports_newer_than_a_platform_are_listed() {

@@ -228,6 +228,14 @@ test_an_icd_file_that_gives_the_loader_no_name_is_the_cause() {
     expect_findings a.cltrace 'warning icd-load-failed' 'other.icd is empty' error
 }
 
+test_an_empty_icd_file_is_why_the_khronos_loader_hangs() {
+    [[ ${TEST_KHRONOS_LOADER-} ]] || skip "TEST_KHRONOS_LOADER is not set"
+    use_drivers empty
+    : >"$OCL_ICD_VENDORS/other.icd"
+    LD_LIBRARY_PATH=$TEST_KHRONOS_LOADER capture cltrace run -q -o a.cltrace --timeout 1 -- devices110
+    expect_findings a.cltrace 'error icd-load-failed' 'other.icd is empty' unfinished-call
+}
+
 test_an_injected_failure_is_not_blamed_on_an_argument() {
     use_drivers pocl
     expect_status 2 cltrace run -q -o a.cltrace \

@@ -15,10 +15,9 @@ expect_every_constant_named() {
         (calls | all(.status // "CL_" | startswith("CL_")))'
 }
 
-# CPython handles SIGINT, so the driver's taking it over is a true warning.
 expect_healthy() {
     expect_status 0 cltrace diagnose --json "$1"
-    expect_json stdout '.findings | all(.severity == "note" or .id == "signal-handler-replaced")'
+    expect_json stdout '.findings | all(.severity == "note")'
 }
 
 test_piglits_api_programs() {

@@ -12,6 +12,7 @@ struct search {
     struct call_mark first_call;
     struct call_mark found_none;
     bool found_some, made_context;
+    bool is_starting; /* the first call never returned */
 };
 
 static void on_event(struct diagnosis *diagnosis, void *memory, const struct event *event)
@@ -43,8 +44,10 @@ static bool finds_no_platform(const struct call *call)
 static void on_call(struct diagnosis *diagnosis, void *memory, const struct call *call)
 {
     struct search *search = memory;
-    if (!search->first_call.function)
+    if (!search->first_call.function) {
         search->first_call = mark_of(call);
+        search->is_starting = call->outcome == CALL_UNFINISHED;
+    }
     if (call->outcome != CALL_RETURNED || state_is_injected(&diagnosis->state, call))
         return;
     const struct installation *installation = &diagnosis->state.installation;
@@ -104,14 +107,14 @@ static void report_load(struct diagnosis *diagnosis, const struct search *search
 }
 
 /* A file from which the loader gets no name, so that it has no failure of its own to show. */
-static void report_nameless(struct diagnosis *diagnosis, const struct search *search,
-                            const struct field *file)
+static struct finding *report_nameless(struct diagnosis *diagnosis, const struct search *search,
+                                       const struct field *file)
 {
     const char *path = file[FIELD_icd_file_path].text;
     const struct field *error = &file[FIELD_icd_file_error];
     const struct field *contents = &file[FIELD_icd_file_contents];
     if (!error->size && contents->size && contents->text[0] != '\n')
-        return;
+        return NULL;
     struct finding *finding;
     if (error->size) {
         finding = REPORT(diagnosis, icd_load_failed, SEVERITY_WARNING, "%s cannot be read: %s.",
@@ -124,6 +127,15 @@ static void report_nameless(struct diagnosis *diagnosis, const struct search *se
         free(text.library);
     }
     finding_add_call(finding, search->first_call.index);
+    return finding;
+}
+
+/* An empty name stands for the program itself, in which the loader finds its own functions. */
+static bool hung_on_empty_name(const struct state *state, const struct search *search)
+{
+    const struct installation *installation = &state->installation;
+    return search->is_starting && !state->ending.fault.note && installation->drivers.count &&
+           !*installation->drivers.items[installation->drivers.count - 1].name;
 }
 
 static bool has_failed_load(const struct installation *installation, const struct search *search,
@@ -208,14 +220,23 @@ static void conclude(struct diagnosis *diagnosis, void *memory)
         else if (*driver->name)
             loaded = driver;
     }
+    struct finding *nameless = NULL;
     for (size_t i = 0; i < search->entries.count; i++) {
         const struct note *entry = search->entries.items[i];
         if (entry->kind == NOTE_icd_file &&
-            !has_failed_load(&state->installation, search, entry->fields))
-            report_nameless(diagnosis, search, entry->fields);
+            !has_failed_load(&state->installation, search, entry->fields)) {
+            struct finding *finding = report_nameless(diagnosis, search, entry->fields);
+            nameless = finding ? finding : nameless;
+        }
     }
     for (size_t i = first; i < diagnosis->findings.list.count; i++) {
         struct finding *finding = diagnosis->findings.list.items[i];
+        if (nameless && finding == nameless && hung_on_empty_name(state, search)) {
+            finding_evidence(finding, "So the loader took itself for a driver, and %s hung.",
+                             words_mark(diagnosis, search->first_call));
+            blame_for_end(diagnosis, finding);
+            continue;
+        }
         finding_evidence(finding, "%s",
                          has_none ? WORDS_FORMAT(diagnosis, "So %s found no platform.",
                                                  words_mark(diagnosis, search->found_none))
