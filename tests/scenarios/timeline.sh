@@ -80,8 +80,8 @@ test_calls_name_their_kernel_without_device_timing() {
 
 test_processes_share_one_clock() {
     mkdir traces
-    record_twin traces/b.cltrace
-    record_twin traces/a.cltrace
+    record_twin traces/r10.cltrace
+    record_twin traces/r2.cltrace
     expect_status 0 cltrace timeline traces -o a.json
     expect_events a.json 'phase("X") | group_by(.pid) | length == 2 and .[0][0].tid != .[1][0].tid
         and (.[0] | map(.ts) | min) > (.[1] | map(.ts + .dur) | max)'

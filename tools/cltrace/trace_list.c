@@ -22,9 +22,14 @@ static bool has_trace_suffix(const char *name)
     return suffix && strcasecmp(suffix, ".cltrace") == 0;
 }
 
+/* Rank 2 comes before rank 10. Windows has no strverscmp. */
 static int compare_paths(const void *a, const void *b)
 {
-    return strcmp(*(char *const *)a, *(char *const *)b);
+    const char *left = *(char *const *)a, *right = *(char *const *)b, *digits = "0123456789";
+    for (; *left && *left == *right; left++)
+        right++;
+    int more_digits = (int)strspn(left, digits) - (int)strspn(right, digits);
+    return more_digits ? more_digits : strcmp(left, right);
 }
 
 static bool add_directory(trace_list *paths, const char *path)
