@@ -21,6 +21,14 @@ test_a_program_that_made_no_call() {
     expect_reason 1 "false made no OpenCL call" false
 }
 
+test_a_loader_too_old_for_the_program_to_start() {
+    echo 'OPENCL_1.0 { clGetPlatformIDs; };' >versions
+    cc -shared -fPIC -xc - -Wl,--version-script=versions -o libOpenCL.so.1 \
+        <<<'void clGetPlatformIDs(void) {}'
+    cc -xc - -lOpenCL -o new <<<'int clRetainDevice(void *); int main(void) { clRetainDevice(0); }'
+    LD_LIBRARY_PATH=$PWD expect_reason 1 "imports clRetainDevice, which its loader $PWD/" ./new
+}
+
 test_a_static_program_found_on_path() {
     build_static_program
     PATH=$PATH:$PWD expect_reason 5 "static is statically linked" static

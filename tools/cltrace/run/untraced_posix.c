@@ -1,6 +1,7 @@
 #include <dlfcn.h>
 #include <stdlib.h>
 
+#include "decoder/doctor/places.h"
 #include "decoder/support/memory.h"
 #include "tools/cltrace/run/executable.h"
 #include "tools/cltrace/run/untraced.h"
@@ -40,6 +41,28 @@ static char *why_no_loader(void)
                        dlerror());
 }
 
+/* The dynamic linker refuses a loader without a symbol version, and names only the version. */
+static char *why_loader_is_too_old(const char *name)
+{
+    const uint64_t limit_ms = 5000;
+    char *path = executable_locate(name), *reason = NULL;
+    struct surveyed_program program = {.path = path};
+    if (path)
+        binary_read(&program.binary, path);
+    if (program.binary.bits)
+        find_program_libraries(&program, limit_ms);
+    for (size_t id = 0; id < FN_COUNT && program.loader && !reason; id++) {
+        if (program.binary.imports[id] && !program.binary.exports[id])
+            reason = format_text("%s imports %s, which its loader %s lacks; 'cltrace doctor "
+                                 "PROGRAM' lists all that is missing, and the fix",
+                                 name, api_functions[id].name, program.loader);
+    }
+    free(program.loader);
+    free(program.missing_loader);
+    free(path);
+    return reason;
+}
+
 static char *why_no_call(const struct executable *executable, const char *program)
 {
     if (executable->kind == EXECUTABLE_SCRIPT)
@@ -66,6 +89,8 @@ char *why_untraced(const char *program)
     char *reason = executable.kind == EXECUTABLE_SCRIPT
                        ? why_interpreter_not_preloaded(&executable, program)
                        : why_not_preloaded(&executable, program);
+    if (!reason)
+        reason = why_loader_is_too_old(program);
     if (!reason)
         reason = why_no_loader();
     if (!reason)
