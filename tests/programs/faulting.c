@@ -1,6 +1,8 @@
 /* Faults under handlers that are set and chained in awkward ways. */
+#include <fcntl.h>
 #include <signal.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -113,6 +115,21 @@ static void foreign_stack(char **arguments)
     }
 }
 
+/* The first backtrace makes libunwind open a pipe, whose numbers then become the program's. */
+static void with_reused_descriptors(char **arguments)
+{
+    mark(1);
+    closefrom(3);
+    for (int i = 0; i < 8; i++)
+        REQUIRE(open(arguments[0], O_RDWR | O_CREAT, 0600) >= 0);
+    handle(unprotect, 0);
+    *(volatile char *)mmap(NULL, 1, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) = 1;
+    for (int descriptor = 3; descriptor < 3 + 8; descriptor++) {
+        struct stat status;
+        REQUIRE(fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode) && status.st_size == 0);
+    }
+}
+
 static void null_call(char **arguments)
 {
     static void *empty_table[256];
@@ -123,8 +140,13 @@ static void null_call(char **arguments)
 int main(int argc, char **argv)
 {
     static const struct mode modes[] = {
-        {"raw-chain", raw_chain},         {"overflow", overflow},   {"on-purpose", on_purpose},
-        {"foreign-stack", foreign_stack}, {"null-call", null_call}, {0},
+        {"raw-chain", raw_chain},
+        {"overflow", overflow},
+        {"on-purpose", on_purpose},
+        {"foreign-stack", foreign_stack},
+        {"null-call", null_call},
+        {"reused-descriptors", with_reused_descriptors},
+        {0},
     };
     return run_mode(modes, argv);
 }

@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <fenv.h>
+#include <pthread.h>
 #include <signal.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -24,6 +25,23 @@ static void error_numbers(char **arguments)
         clSetKernelArg(NULL, 1, i % 5000 ? 4 : sizeof large, i % 7 ? large : (char *)PAGE);
         REQUIRE(errno == i % 100 + 1);
     }
+}
+
+/* After the first call, the tracer's writes fail. */
+static void error_numbers_without_a_trace(char **arguments)
+{
+    mark(0);
+    closefrom(3);
+    unlink(arguments[0]);
+    error_numbers(arguments);
+}
+
+/* No call here is a cancellation point, though the tracer's writes would be. */
+static void pending_cancellation(char **arguments)
+{
+    pthread_cancel(pthread_self());
+    mark_often(1, MANY);
+    _exit(5);
 }
 
 static void dl_errors(char **arguments)
@@ -188,6 +206,8 @@ int main(int argc, char **argv)
 {
     static const struct mode modes[] = {
         {"errno", error_numbers},
+        {"errno-without-a-trace", error_numbers_without_a_trace},
+        {"cancellation", pending_cancellation},
         {"dlerror", dl_errors},
         {"fp", fp_state},
         {"dispositions", dispositions},

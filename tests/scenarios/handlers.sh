@@ -36,6 +36,11 @@ test_a_call_through_an_empty_slot_has_a_backtrace() {
     expect_trace a.cltrace 'records("fault")[0].stack | any(.function == "null_call")'
 }
 
+test_a_backtrace_leaves_reused_descriptors_alone() {
+    CLTRACE_STACKS=1 expect_status 0 traced a.cltrace faulting reused-descriptors data
+    expect_trace a.cltrace 'records("fault")[0].stack | length > 2'
+}
+
 test_with_signals_off_the_call_is_kept_without_a_fault() {
     CLTRACE_SIGNALS=0 expect_status 139 traced a.cltrace faulting null-call
     expect_trace a.cltrace 'records("fault") == [], calls[0].returned == false'

@@ -63,8 +63,8 @@ test_each_local_plugin_keeps_its_own_renamed_loader() {
     use_drivers mock
     make_wheel Wheel1 "$(system_loader)"
     make_wheel Wheel2 "$BIN/libvendor.so"
-    expect_lookups 3 loading plugins Wheel2/plugin.so Wheel1/plugin.so "$BIN/libplugin.so"
-    expect_equal "$(paste -s stdout)" $'Vendor\tMock\tMock'
+    expect_lookups 3 loading plugins Wheel1/plugin.so Wheel2/plugin.so "$BIN/libplugin.so"
+    expect_equal "$(paste -s stdout)" $'Mock\tVendor\tMock'
 }
 
 test_a_global_plugin_whose_constructor_waits_for_a_thread_that_calls() {

@@ -28,6 +28,10 @@ test_max_size_keeps_the_start_and_the_latest_calls() {
     CLTRACE_MAX_SIZE=" 1 MiB" expect_status 0 traced a.cltrace "${STORM[@]}"
     expect_at_most "$(stat -c %s a.cltrace)" $((1 << 20))
     expect_start_and_end_with_a_counted_gap a.cltrace
+    local before_gap
+    before_gap=$(grep -oP -m 1 'after call \K[0-9]+' warnings)
+    # More of the latest calls than the thread's own slot holds.
+    expect_at_most $((before_gap + 30000)) "$(call_count clSetKernelArg a.cltrace 2>/dev/null)"
 }
 
 test_a_file_size_limit() {
@@ -87,6 +91,8 @@ test_settings_in_any_case_and_with_blanks() {
 test_patterns_in_the_name() {
     PMI_RANK=7 traced '%n-%h-%r-%%-%p' lifecycle once 1
     expect_equal "$(call_count clSetKernelArg "lifecycle-$(uname -n)-7-%-"[0-9]*)" 1
+    OMPI_COMM_WORLD_RANK=3 traced rank%r lifecycle once 1
+    expect_equal "$(call_count clSetKernelArg rank3)" 1
 }
 
 test_the_mode_is_0600_also_over_an_older_file() {

@@ -10,6 +10,15 @@ test_errno() {
     expect_unchanged errno
 }
 
+test_errno_when_the_trace_cannot_be_written() {
+    expect_status 0 traced a.cltrace observer errno-without-a-trace a.cltrace
+    expect_contains stderr "cannot grow"
+}
+
+test_no_call_becomes_a_cancellation_point() {
+    expect_unchanged cancellation 5
+}
+
 test_dlerror() {
     use_drivers missing
     expect_unchanged dlerror
