@@ -18,7 +18,7 @@ write_script() {
 }
 
 test_a_program_that_made_no_call() {
-    expect_reason 1 "false made no OpenCL call" false
+    expect_reason 1 "false made no OpenCL call.*OPENCL_LAYERS" false
 }
 
 test_a_loader_too_old_for_the_program_to_start() {

@@ -69,7 +69,10 @@ static char *why_no_call(const struct executable *executable, const char *progra
         return format_text("%s is a script, and neither its interpreter nor what it started made "
                            "an OpenCL call; if it resets LD_PRELOAD, put cltrace run inside it",
                            program);
-    return format_text("%s made no OpenCL call, and nor did a child that kept LD_PRELOAD", program);
+    return format_text("%s made no OpenCL call, and nor did a child that kept LD_PRELOAD; "
+                       "for a loader that is linked in or isolated by RTLD_DEEPBIND or dlmopen, "
+                       "set OPENCL_LAYERS to the path of libcltrace.so",
+                       program);
 }
 
 static char *why_interpreter_not_preloaded(const struct executable *script, const char *program)
