@@ -23,6 +23,8 @@ static bool is_intact(const struct call *call, uintptr_t position)
 
 struct call *nesting_settle(struct thread *thread, uintptr_t here)
 {
+    if (!thread->depth && !thread->own_call)
+        return NULL;
     uintptr_t position = os_stack_position(thread, here);
     if (thread->own_call && !is_intact(thread->own_call, position))
         thread->own_call = NULL;

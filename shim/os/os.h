@@ -65,7 +65,7 @@ uint32_t os_thread_id(void);
 void os_thread_adopt(struct thread *thread);
 /* Readies the calling thread for a fault on an exhausted stack. */
 void os_thread_watch(struct thread *thread);
-/* The program's own stack position, which is not `here` inside a signal handler. */
+/* How deep the program's own stack is: `here`, or 0 in a handler on another stack. */
 uintptr_t os_stack_position(const struct thread *thread, uintptr_t here);
 size_t os_backtrace(uint64_t *frames, size_t capacity);
 

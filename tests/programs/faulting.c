@@ -130,6 +130,22 @@ static void with_reused_descriptors(char **arguments)
     }
 }
 
+static void give_up(int number, siginfo_t *info, void *context)
+{
+    signal(number, SIG_DFL); // NOLINT(cert-sig30-c,bugprone-signal-handler)
+}
+
+/* As Rust and LLVM do: the handler steps aside, and the fault comes again. Its stack lies at a
+ * higher address than the call. */
+static void stepping_aside(char **arguments)
+{
+    char stack[sizeof spare_stack];
+    sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = sizeof stack}, NULL);
+    handle(give_up, SA_ONSTACK);
+    fault_in_a_call();
+    say("survived\n");
+}
+
 static void null_call(char **arguments)
 {
     static void *empty_table[256];
@@ -145,6 +161,7 @@ int main(int argc, char **argv)
         {"on-purpose", on_purpose},
         {"foreign-stack", foreign_stack},
         {"null-call", null_call},
+        {"stepping-aside", stepping_aside},
         {"reused-descriptors", with_reused_descriptors},
         {0},
     };

@@ -26,6 +26,11 @@ test_a_handler_runs_on_the_programs_spare_stack_only_if_it_asks() {
         ["SEGV_ACCERR", "SI_TKILL", "SEGV_ACCERR", "SI_TKILL"]'
 }
 
+test_a_call_stays_open_while_a_handler_runs_on_the_programs_spare_stack() {
+    expect_status 139 traced a.cltrace faulting stepping-aside
+    expect_trace a.cltrace '(records("fault") | map(.call) == [1, 1]), calls[0].end == "unfinished"'
+}
+
 test_faults_on_purpose_are_bounded_and_the_fatal_one_is_kept() {
     expect_same_as_untraced a.cltrace faulting on-purpose
     expect_trace a.cltrace 'records("fault") | length < 100 and last.call == 2001'

@@ -116,11 +116,8 @@ static bool is_within_budget(bool in_driver)
 
 bool fault_record(int number, const siginfo_t *info, const ucontext_t *context, uintptr_t handler)
 {
-    struct thread *thread = os_current_thread();
-    uintptr_t sp = interrupted_sp(context);
-    if (thread && !signal_stack_holds(thread, sp))
-        thread->os.interrupted_sp = sp;
-    bool in_driver = nesting_thread_in_driver(sp);
+    struct thread *thread;
+    bool in_driver = nesting_thread_in_driver(interrupted_sp(context));
     if ((handler && !is_within_budget(in_driver)) || !session_is_own() ||
         !(thread = thread_in_trace()))
         return false;

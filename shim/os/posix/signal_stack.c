@@ -34,7 +34,12 @@ void *signal_stack_for_work(struct thread *thread, uintptr_t here)
 
 uintptr_t os_stack_position(const struct thread *thread, uintptr_t here)
 {
-    return signal_stack_holds(thread, here) ? thread->os.interrupted_sp : here;
+    stack_t present;
+    bool is_on_a_spare =
+        signal_stack_holds(thread, here) || (NEXT(sigaltstack)(NULL, &present) == 0 &&
+                                             here - (uintptr_t)present.ss_sp < present.ss_size);
+    /* A spare stack can lie above or below the open calls, so it counts as deeper than any. */
+    return is_on_a_spare ? 0 : here;
 }
 
 void os_thread_watch(struct thread *thread)

@@ -12,7 +12,6 @@
 /* This system's part of `struct thread`. */
 struct os_thread {
     char *signal_stack;
-    uintptr_t interrupted_sp;
     void *(*routine)(void *);
     void *argument;
     bool holds_dl_error;
