@@ -19,6 +19,9 @@ HOT_INLINE void nesting_push(struct call *call)
     thread->open_calls[call->depth] = call;
     atomic_signal_fence(memory_order_seq_cst);
     thread->depth = call->depth + 1;
+    atomic_signal_fence(memory_order_seq_cst);
+    /* Again, since a call from a signal handler can have taken the place just before. */
+    thread->open_calls[call->depth] = call;
 }
 
 HOT_INLINE void nesting_pop(const struct call *call)
