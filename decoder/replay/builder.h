@@ -40,9 +40,9 @@ struct place {
 struct loan {
     struct enqueued command;
     struct place place;
-    uint64_t call;
-    uint32_t hidden; /* the earlier mapping at the same address */
-    bool is_checkable, is_writable, is_blocking;
+    uint64_t address, call; /* as recorded */
+    uint32_t hidden;        /* the earlier mapping at the same address */
+    bool is_read, is_checkable, is_writable, is_blocking;
 };
 
 struct datum {

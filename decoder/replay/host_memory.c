@@ -8,6 +8,7 @@
 enum {
     LARGEST_ELEMENT = 16,
     KEPT_ALIGNMENT = 128, /* of CL_MEM_USE_HOST_PTR: drivers take other paths below it */
+    LOANS_SEARCHED = 256, /* for the read that a write takes a part of */
     BLOCK_OF_A_FAILURE = 1 << 30,
 };
 
@@ -129,18 +130,44 @@ static struct loan *loan_at(const struct builder *builder, const struct word_map
     return found > 1 ? &builder->loans.items[found - 1] : NULL;
 }
 
-/* A write of what a read has yet to bring, as from one device to another, shares its block. */
+static bool will_bring(const struct builder *builder, const struct loan *read,
+                       const struct region *region)
+{
+    uint64_t span = region_span(&read->place.region), offset = region->start - read->address;
+    return read->is_read && !read->is_blocking && offset < span &&
+           region_span(region) <= span - offset && !order_is_done(builder, &read->command);
+}
+
+static const struct loan *pending_read_of(const struct builder *builder,
+                                          const struct region *region)
+{
+    const struct loan *same_start = loan_at(builder, &builder->reads, region->start);
+    if (same_start && will_bring(builder, same_start, region))
+        return same_start;
+    for (size_t back = 1; back < builder->loans.count && back <= LOANS_SEARCHED; back++) {
+        const struct loan *loan = &builder->loans.items[builder->loans.count - back];
+        if (will_bring(builder, loan, region))
+            return loan;
+    }
+    return NULL;
+}
+
+/* A write of what a read or map has yet to bring, as from one device to another, shares its
+ * memory. */
 static bool share_block_of_read(struct draft *draft, const struct transfer *transfer)
 {
+    struct builder *builder = draft->builder;
     struct region region = region_of(draft, transfer);
-    struct loan *read = loan_at(draft->builder, &draft->builder->reads, region.start);
-    if (!read || read->is_blocking || order_is_done(draft->builder, &read->command) ||
-        draft->builder->plan->variables.items[read->place.base].kind != VARIABLE_HOST ||
-        transfer->origin || region_span(&region) > region_span(&read->place.region))
+    const struct loan *read = transfer->origin ? NULL : pending_read_of(builder, &region);
+    if (!read)
         return false;
-    draft_give(draft, transfer->pointer, variable_term(read->place.base, read->place.region.start));
-    known(draft->builder, read->place.base)->references++;
-    draft->places[ROLE_SOURCE] = read->place;
+    uint64_t offset = read->place.region.start + region.start - read->address;
+    draft_give(draft, transfer->pointer, variable_term(read->place.base, offset));
+    builder_need(builder, read->command.step);
+    if (builder->plan->variables.items[read->place.base].kind == VARIABLE_HOST) {
+        known(builder, read->place.base)->references++;
+        draft->places[ROLE_SOURCE] = read->place;
+    }
     return true;
 }
 
@@ -214,7 +241,7 @@ static void prepare_unmap(struct draft *draft, const struct transfer *transfer)
     if (draft->open->stored.size || (mapping->is_writable && mapping->is_blocking))
         add_filling(draft, &mapping->place);
     builder_need(builder, mapping->command.step);
-    mapping->is_checkable = false;
+    mapping->is_checkable = mapping->is_read = false;
     word_map_set(&builder->mappings, pointer, mapping->hidden + 1);
 }
 
@@ -353,6 +380,7 @@ static void add_loan(struct draft *draft, const struct transfer *transfer)
     struct loan *loan = VECTOR_PUSH(builder->loans);
     *loan = (struct loan){.command = draft->command,
                           .place = draft->places[transfer->role],
+                          .address = address,
                           .call = draft->call->index,
                           .is_blocking = order_is_blocking(draft->call)};
     bool is_read = transfer->role == ROLE_TARGET;
@@ -364,6 +392,7 @@ static void add_loan(struct draft *draft, const struct transfer *transfer)
         word_map_set(&builder->mappings, address, index + 1);
     }
     if (is_read) {
+        loan->is_read = true;
         loan->is_checkable = reads_written_memory(draft, transfer);
         word_map_set(&builder->reads, address, index + 1);
         if (draft->open->read_back.address == address)

@@ -8,7 +8,13 @@
 #include "decoder/model/constants.h"
 #include "decoder/replay/fp_state.h"
 
-enum { WILD_ADDRESS = 8, QUEUE_DEVICE = 0x1091, DEVICE_NAME = 0x102B, PROGRAM_DEVICES = 0x1163 };
+enum {
+    WILD_ADDRESS = 8,
+    MEM_COPY_HOST_PTR = 1 << 5,
+    QUEUE_DEVICE = 0x1091,
+    DEVICE_NAME = 0x102B,
+    PROGRAM_DEVICES = 0x1163
+};
 
 /* Linux lets a function ignore arguments that it does not declare. */
 static void do_nothing(void)
@@ -119,6 +125,22 @@ static void take_answers(struct machine *machine, const struct plan_step *step)
     }
 }
 
+static void treat_new_buffer(struct machine *machine, const struct plan_step *step, uint64_t *words)
+{
+    /* The two functions end alike, and differ by a list of properties before that. */
+    uint64_t *shifted = words + (step->function == FN_clCreateBufferWithProperties);
+    if (!step->result || shifted[ARG_clCreateBuffer_host_ptr])
+        return;
+    machine->outcome->bare_buffers++;
+    void *zeros =
+        machine->zeroes_buffers ? calloc((size_t)shifted[ARG_clCreateBuffer_size], 1) : NULL;
+    if (!zeros)
+        return;
+    *VECTOR_PUSH(machine->scratch) = zeros;
+    shifted[ARG_clCreateBuffer_host_ptr] = (uintptr_t)zeros;
+    shifted[ARG_clCreateBuffer_flags] |= MEM_COPY_HOST_PTR;
+}
+
 static void take_arguments(struct machine *machine, const struct plan_step *step, uint64_t *words)
 {
     const struct term *term = step_terms(machine->plan, step);
@@ -129,6 +151,8 @@ static void take_arguments(struct machine *machine, const struct plan_step *step
             ((uintptr_t *)machine->answer)[term[part].number] = 0;
         term = term_next(term);
     }
+    if (step->function == FN_clCreateBuffer || step->function == FN_clCreateBufferWithProperties)
+        treat_new_buffer(machine, step, words);
     if (machine->platform_name)
         retarget_arguments(machine, step, words);
 }

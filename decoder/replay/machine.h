@@ -13,6 +13,7 @@ struct machine {
     uint8_t *answer;
     VECTOR(void *) scratch; /* what the current call's arguments point to */
     int32_t status;
+    bool zeroes_buffers;
     const char *platform_name;
     uintptr_t platform, device; /* those chosen; 0 until needed */
     uintptr_t properties[3];

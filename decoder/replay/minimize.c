@@ -16,6 +16,7 @@ struct search {
     struct trial_options options;
     double seconds_left;
     unsigned trials;
+    bool fails_on_zeros; /* the whole trace does */
     bool *is_kept;
     step_list roots, best, candidate, steps;
 };
@@ -90,6 +91,19 @@ static bool fails_the_same(const struct search *search, const struct outcome *ou
            (!outcome->differences || outcome->first.step == search->first.first.step);
 }
 
+/* A kernel whose input is no longer written can crash alike on whatever its buffer holds. */
+static bool fails_on_zeros_too(struct search *search, const struct outcome *plain)
+{
+    if (!plain->bare_buffers)
+        return true;
+    if (search->seconds_left <= 0)
+        return false;
+    search->options.zeroes_buffers = true;
+    struct outcome outcome = run(search);
+    search->options.zeroes_buffers = false;
+    return fails_the_same(search, &outcome);
+}
+
 /* Tries the roots without those from `start` to `end`, and drops them if the failure stays. */
 static bool try_without(struct search *search, size_t start, size_t end)
 {
@@ -103,7 +117,8 @@ static bool try_without(struct search *search, size_t start, size_t end)
         if (search->seconds_left <= 0)
             return false;
         struct outcome outcome = run(search);
-        if (!fails_the_same(search, &outcome))
+        if (!fails_the_same(search, &outcome) ||
+            (search->fails_on_zeros && !fails_on_zeros_too(search, &outcome)))
             return false;
         swap_lists(&search->best, &search->steps);
         complain("trial %u: %zu calls left", search->trials,
@@ -195,10 +210,11 @@ bool minimize(const struct plan *plan, double seconds, step_list *smallest)
         /* What comes after the crash was never run. */
         take_roots(&search, &search.steps, search.first.reached);
         swap_lists(&search.roots, &search.candidate);
-        swap_lists(&search.best, &search.steps);
         search.options.step_seconds = SPARE_SECONDS + SLOWDOWN_ALLOWED * search.first.seconds;
         if (plan->failure.kind == FAILURE_HANG)
             search.options.step_seconds = 0;
+        search.fails_on_zeros = !search.failing_step && fails_on_zeros_too(&search, &search.first);
+        swap_lists(&search.best, &search.steps);
         try_without(&search, 0, 0);
         shrink(&search);
         if (search.seconds_left <= 0)

@@ -8,6 +8,7 @@ struct trial_options {
     const char *platform; /* part of its name or vendor; NULL for the recorded ones */
     double step_seconds;  /* after which a step counts as hung; 0 to go by the recorded times */
     double total_seconds; /* 0 for no limit */
+    bool zeroes_buffers;  /* those that the program created without data */
     bool is_silent;       /* drop what drivers and kernels print */
 };
 
@@ -25,6 +26,7 @@ struct outcome {
     struct failure failure;
     struct difference first;
     uint64_t calls, checks, differences;
+    uint64_t bare_buffers;  /* created without data */
     uint64_t other_answers; /* queries with another status, on a chosen platform */
     char device[128];       /* of the first queue */
     char build_log[2048];   /* its start, where the first difference is a failed build */

@@ -86,8 +86,10 @@ static _Noreturn void be_the_child(const struct plan *plan, const step_list *ste
                                    const struct trial_options *options)
 {
     static struct machine machine;
-    machine = (struct machine){
-        .plan = plan, .outcome = &shared->outcome, .platform_name = options->platform};
+    machine = (struct machine){.plan = plan,
+                               .outcome = &shared->outcome,
+                               .zeroes_buffers = options->zeroes_buffers,
+                               .platform_name = options->platform};
     if (options->is_silent) {
         int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
         dup2(nowhere, STDOUT_FILENO);

@@ -90,6 +90,17 @@ static void buffers(void)
     OK(clEnqueueWriteBuffer(queue, copy, CL_FALSE, 0, SIZE, numbers, NO_EVENTS));
     OK(clSetUserEventStatus(gate, CL_COMPLETE));
     read_all(copy);
+
+    /* Nor where it is a part of a read, or of a map. */
+    gate = clCreateUserEvent(context, NULL);
+    OK(clEnqueueReadBuffer(queue, buffer, CL_FALSE, 0, SIZE, numbers, 1, &gate, NULL));
+    OK(clEnqueueWriteBuffer(queue, copy, CL_FALSE, 0, 400, numbers + 7, NO_EVENTS));
+    launch(stir, buffer, COUNT, 7);
+    cl_uint *mapped =
+        clEnqueueMapBuffer(queue, buffer, CL_FALSE, CL_MAP_READ, 0, SIZE, NO_EVENTS, NULL);
+    OK(clEnqueueWriteBuffer(queue, copy, CL_FALSE, 400, 400, mapped + 9, NO_EVENTS));
+    OK(clSetUserEventStatus(gate, CL_COMPLETE));
+    read_all(copy);
 }
 
 static void rectangles(void)
@@ -293,6 +304,21 @@ static void fatal(void)
     OK(clFinish(queue));
 }
 
+/* The kernel is fatal for any input but zeros. */
+static void fatal_input(void)
+{
+    const char *text = "kernel void k(global uint *a, uint n) {\n"
+                       "    for (int i = 0; i < 1024; i++)\n"
+                       "        if (a[i]) a[(ulong)n << 42] = 1;\n"
+                       "}";
+    cl_program other = clCreateProgramWithSource(context, 1, &text, NULL, NULL);
+    OK(clBuildProgram(other, 1, &device, NULL, NULL, NULL));
+    cl_mem buffer = clCreateBuffer(context, 0, SIZE, NULL, NULL);
+    fill(numbers, COUNT, 1);
+    OK(clEnqueueWriteBuffer(queue, buffer, CL_TRUE, 0, SIZE, numbers, NO_EVENTS));
+    launch(clCreateKernel(other, "k", NULL), buffer, 1, 1);
+}
+
 /* A read of too much, behind a user event that is set. */
 static void overread(void)
 {
@@ -370,7 +396,7 @@ static const struct {
     {"fatal", fatal},       {"bulk", bulk},
     {"text", text},         {"unreplayable", unreplayable},
     {"included", included}, {"race", race},
-    {"overread", overread},
+    {"overread", overread}, {"fatal-input", fatal_input},
 };
 
 int main(int argc, char **argv)

@@ -27,7 +27,7 @@ expect_round_trip() {
 }
 
 test_buffers_sub_buffers_and_host_pointers() {
-    expect_round_trip buffers 4
+    expect_round_trip buffers 7
 }
 
 test_rectangles_side_by_side() {
@@ -246,6 +246,12 @@ test_an_error_code_is_minimized() {
     expect_trace repro.cltrace '(calls | length == 7), calls[4].status == "CL_BUILD_PROGRAM_FAILURE"'
     expect_contains out/repro.c "call 7, clBuildProgram, failed with CL_BUILD_PROGRAM_FAILURE" \
         "platform1 was Portable Computing Language"
+}
+
+test_the_input_that_a_crash_needs_is_kept() {
+    record_on pocl workloads fatal-input
+    expect_status 0 cltrace repro a.cltrace -o out --minimize
+    expect_contains out/repro.c clEnqueueWriteBuffer
 }
 
 test_a_user_event_that_is_kept_is_still_set() {
