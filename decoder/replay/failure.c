@@ -12,7 +12,8 @@ bool failure_is_like(const struct failure *a, const struct failure *b)
 bool failure_is_same(const struct failure *a, const struct failure *b)
 {
     return failure_is_like(a, b) && a->function == b->function &&
-           strcmp(a->module, b->module) == 0 && (a->kind != FAILURE_HANG || a->call == b->call);
+           (a->is_unseen || b->is_unseen || strcmp(a->module, b->module) == 0) &&
+           (a->kind != FAILURE_HANG || a->call == b->call);
 }
 
 void write_failure(struct writer *out, const struct failure *failure)

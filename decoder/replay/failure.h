@@ -15,6 +15,9 @@ struct failure {
     uint64_t call;
     char signal[16];
     char module[64]; /* the base name of what held the faulting instruction, if known */
+    /* The signal got past the replay's handler, so `module` says nothing. That happens now and then
+     * when two threads fault under a driver's one-shot handler. */
+    bool is_unseen;
 };
 
 /* Allows for another driver: modules may differ, and a kernel may run on any thread. */

@@ -120,6 +120,8 @@ static bool try_without(struct search *search, size_t start, size_t end)
         if (!fails_the_same(search, &outcome) ||
             (search->fails_on_zeros && !fails_on_zeros_too(search, &outcome)))
             return false;
+        if (search->first.failure.is_unseen)
+            search->first.failure = outcome.failure;
         swap_lists(&search->best, &search->steps);
         complain("trial %u: %zu calls left", search->trials,
                  plan_count(search->plan, &search->best, STEP_CALL));

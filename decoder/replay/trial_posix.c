@@ -158,6 +158,7 @@ static void describe_end(struct outcome *outcome, const struct watched *child,
         failure->kind = FAILURE_HANG;
     } else if (child->signal[0]) {
         failure->kind = FAILURE_SIGNAL;
+        failure->is_unseen = !shared->has_faulted;
         snprintf(failure->signal, sizeof failure->signal, "%s", child->signal);
     } else if (!outcome->is_complete) {
         failure->kind = FAILURE_EXIT;
