@@ -141,9 +141,9 @@ static bool will_bring(const struct builder *builder, const struct loan *read,
 static const struct loan *pending_read_of(const struct builder *builder,
                                           const struct region *region)
 {
-    const struct loan *same_start = loan_at(builder, &builder->reads, region->start);
-    if (same_start && will_bring(builder, same_start, region))
-        return same_start;
+    uint64_t same_start = word_map_get(&builder->reads, region->start);
+    if (same_start && will_bring(builder, &builder->loans.items[same_start - 1], region))
+        return &builder->loans.items[same_start - 1];
     for (size_t back = 1; back < builder->loans.count && back <= LOANS_SEARCHED; back++) {
         const struct loan *loan = &builder->loans.items[builder->loans.count - back];
         if (will_bring(builder, loan, region))
