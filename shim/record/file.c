@@ -69,8 +69,8 @@ static void give_up(enum trace_write_error error)
     uint32_t none = WRITE_OK;
     if (__atomic_compare_exchange_n(&file_header->write_error, &none, error, false,
                                     __ATOMIC_RELAXED, __ATOMIC_RELAXED))
-        os_message("%s cannot grow: %s. It keeps the start and the latest calls.", path,
-                   causes[error]);
+        os_message("%s cannot grow: %s. It keeps what is written so far and the latest calls.",
+                   path, causes[error]);
 }
 
 static bool write_at(uint64_t offset, const void *bytes, size_t size)
