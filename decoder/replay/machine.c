@@ -129,11 +129,11 @@ static void treat_new_buffer(struct machine *machine, const struct plan_step *st
 {
     /* The two functions end alike, and differ by a list of properties before that. */
     uint64_t *shifted = words + (step->function == FN_clCreateBufferWithProperties);
-    if (!step->result || shifted[ARG_clCreateBuffer_host_ptr])
+    size_t size = (size_t)shifted[ARG_clCreateBuffer_size];
+    if (!step->result || !size || shifted[ARG_clCreateBuffer_host_ptr])
         return;
     machine->outcome->bare_buffers++;
-    void *zeros =
-        machine->zeroes_buffers ? calloc((size_t)shifted[ARG_clCreateBuffer_size], 1) : NULL;
+    void *zeros = machine->zeroes_buffers ? calloc(size, 1) : NULL;
     if (!zeros)
         return;
     *VECTOR_PUSH(machine->scratch) = zeros;
