@@ -11,11 +11,7 @@ option(BUILD_TESTING "Build the tests" ON)
 
 include(cmake/Platform.cmake)
 include(cmake/Warnings.cmake)
-
-add_library(cltrace_headers INTERFACE)
-target_include_directories(cltrace_headers INTERFACE include .)
-target_compile_definitions(cltrace_headers INTERFACE
-  _GNU_SOURCE _FILE_OFFSET_BITS=64 CLTRACE_VERSION="${PROJECT_VERSION}")
+include(cmake/Headers.cmake)
 
 add_subdirectory(shim)
 add_subdirectory(decoder)

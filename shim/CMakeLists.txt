@@ -10,9 +10,6 @@ file(GLOB sources CONFIGURE_DEPENDS *.c act/*.c entry/*.c record/*.c os/${os}/*.
 cltrace_keep_own_sources(sources)
 add_library(cltrace_shim SHARED ${sources})
 target_include_directories(cltrace_shim PRIVATE os/${os} arch/${arch})
-# Last on the path, so that a cross build takes nothing else from the host's headers.
-find_path(OPENCL_HEADERS CL/cl.h REQUIRED NO_CMAKE_FIND_ROOT_PATH)
-target_compile_options(cltrace_shim PRIVATE "SHELL:-idirafter \"${OPENCL_HEADERS}\"")
 target_link_libraries(cltrace_shim PRIVATE cltrace_headers ${ZSTD_ARCHIVE})
 # Exceptions and thread cancellation unwind through the wrappers.
 target_compile_options(cltrace_shim PRIVATE -fasynchronous-unwind-tables)

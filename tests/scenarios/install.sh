@@ -43,6 +43,13 @@ zsh_offers() {
     timeout 60 zsh -f "$SOURCE/tests/programs/complete.zsh" "$PWD/prefix/share/zsh/site-functions" "$1"
 }
 
+test_the_chosen_opencl_headers_reach_every_source() {
+    mkdir -p sdk/include/CL
+    touch sdk/include/CL/cl.h
+    expect_status 0 cmake -S "$SOURCE" -B build -DBUILD_TESTING=OFF -DCMAKE_PREFIX_PATH="$PWD/sdk"
+    expect_json build/compile_commands.json 'length > 0 and all(.command | contains("sdk/include"))'
+}
+
 test_a_moved_installation_finds_its_own_library() {
     install_to prefix
     mv prefix moved
