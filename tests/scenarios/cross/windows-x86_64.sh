@@ -44,6 +44,8 @@ test_the_zip_traces_programs_of_both_word_sizes() {
         expect_status 0 on_target José/cltrace run -o "$target.cltrace" "$target/twin" Mock
         expect_every_call_of_twin "$target.cltrace"
     done
+    expect_status 0 on_target José/cltrace print --sites windows-i386.cltrace
+    expect_contains stdout 'main (twin.c:'
 }
 
 test_a_pascal_program_that_traps_gets_fp_trap_on_both_systems() {

@@ -72,6 +72,9 @@ test_run_explains_what_it_cannot_do() {
     expect_equal "$(cat notes)" mine
     expect_status 2 target_cltrace run app/client
     expect_contains stderr 'made no OpenCL call'
+    LC_ALL=C sed 's/msvcrt\.dll/absent.dll/' app/twin.exe >app/needy.exe
+    capture target_cltrace run app/needy
+    expect_contains stderr 'did not start: a DLL that it needs was not found'
 }
 
 test_run_ends_a_hung_program_and_keeps_its_stderr() {

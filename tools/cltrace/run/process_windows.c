@@ -1,5 +1,6 @@
 #include <stdlib.h>
 
+#include "cltrace/macros.h"
 #include "decoder/output/writer.h"
 #include "tools/cltrace/run/executable.h"
 #include "tools/cltrace/run/live.h"
@@ -132,6 +133,21 @@ static struct ending describe_ending(const PROCESS_INFORMATION *child)
     return ending;
 }
 
+/* Windows loads a program's DLLs inside its process, and reports a failure as the exit code. */
+static void explain_failed_load(const char *program, DWORD code)
+{
+    static const struct {
+        DWORD code;
+        const char *cause;
+    } failures[] = {{STATUS_DLL_NOT_FOUND, "was not found"},
+                    {STATUS_ENTRYPOINT_NOT_FOUND, "lacks a function"},
+                    {0xC000007B, "has the other word size, or is damaged"}};
+    for (size_t i = 0; i < COUNT_OF(failures); i++)
+        if (failures[i].code == code)
+            complain("%s did not start: a DLL that it needs %s (0x%lx)", program, failures[i].cause,
+                     code);
+}
+
 struct ending run_process(const struct launch *launch)
 {
     PROCESS_INFORMATION child;
@@ -154,6 +170,7 @@ struct ending run_process(const struct launch *launch)
     WaitForSingleObject(child.hProcess, INFINITE);
     SetConsoleCtrlHandler(outlive_interrupt, FALSE);
     struct ending ending = describe_ending(&child);
+    explain_failed_load(launch->arguments[0], (DWORD)ending.status);
     ending.timed_out = timed_out;
     if (timed_out) {
         snprintf(ending.signal, sizeof ending.signal, "SIGKILL");
