@@ -24,9 +24,9 @@ enum subject {
     TARGET
 };
 
-static const char *const subject_names[] = {"platform", "device",    "loader",  "icd-file",
-                                            "driver",   "library",   "setting", "locale",
-                                            "program",  "arguments", "system",  "target"};
+static const char *const subject_names[] = {"platform", "device",       "loader",  "icd-file",
+                                            "driver",   "library",      "setting", "locale",
+                                            "program",  "command-line", "system",  "target"};
 
 struct fact {
     enum subject subject;
