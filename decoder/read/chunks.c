@@ -283,24 +283,23 @@ void chunks_update(struct chunk_index *index)
     }
 }
 
+static uint32_t count_streams_found(const struct chunk_index *index)
+{
+    uint32_t found = 0;
+    for (size_t i = 0; i < index->streams.count; i++)
+        found += index->streams.items[i] != NULL;
+    return found;
+}
+
 uint32_t chunks_count_streams(const struct chunk_index *index)
 {
-    uint32_t count = index->header.stream_count;
-    if (count <= index->streams.count)
-        return (uint32_t)index->streams.count;
-    /* A kill can come between counting a stream and writing its slot. */
-    bool looks_whole = !chunks_are_truncated(index) && !(index->header.flags & TRACE_COMPACTED) &&
-                       !chunks_have_wreckage(index);
-    return looks_whole ? count - 1 : count;
+    uint32_t found = count_streams_found(index);
+    return found > index->header.stream_count ? found : index->header.stream_count;
 }
 
 bool chunks_lack_a_stream(const struct chunk_index *index)
 {
-    for (size_t i = 0; i < index->streams.count; i++) {
-        if (!index->streams.items[i])
-            return true;
-    }
-    return chunks_count_streams(index) > index->streams.count;
+    return count_streams_found(index) < index->header.stream_count;
 }
 
 void chunks_open(struct chunk_index *index, int file, const struct trace_header *header)

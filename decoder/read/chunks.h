@@ -81,7 +81,7 @@ static inline bool chunks_have_wreckage(const struct chunk_index *index)
     return index->stray_bytes > sizeof(struct chunk_header) + sizeof(struct slot_state);
 }
 
-/* Those that were ever begun, whether or not anything is left of them. */
+/* Those that ever had a slot, whether or not anything is left of them. */
 uint32_t chunks_count_streams(const struct chunk_index *index);
 bool chunks_lack_a_stream(const struct chunk_index *index);
 

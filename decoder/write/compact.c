@@ -112,7 +112,7 @@ static const char *rewrite(struct trace *trace, const struct run_end *end)
         return "it is truncated";
     if (trace->is_incomplete || chunks_have_wreckage(index))
         return "it is damaged";
-    if (index->is_past_limits || header.stream_count >= READ_MAX_STREAMS)
+    if (index->is_past_limits || index->streams.count >= READ_MAX_STREAMS)
         return "it has too many streams";
     uint64_t now = ticks_now(&header);
     uint64_t last = read_stream_ends(trace);
@@ -126,8 +126,11 @@ static const char *rewrite(struct trace *trace, const struct run_end *end)
         replacement_discard(&replacement);
         return "it changed meanwhile";
     }
-    if (end)
-        write_run_end_stream(file, header.stream_count++, end, now > last ? now : last + 1);
+    if (end) {
+        write_run_end_stream(file, (uint32_t)index->streams.count, end,
+                             now > last ? now : last + 1);
+        header.stream_count++;
+    }
     header.written_end = (uint64_t)ftello(file);
     if (fseeko(file, 0, SEEK_SET) != 0) {
         replacement_discard(&replacement);

@@ -13,6 +13,7 @@ enum { FIRST_SLOT_SIZE = 16 * 1024 };
 enum { PERIODIC_RATIO = 25 };
 
 static struct pool streams;
+static _Atomic uint32_t next_number;
 
 void stream_put_state(struct stream *stream, enum state_kind kind, const uint64_t *numbers,
                       size_t count)
@@ -97,8 +98,10 @@ void stream_compress(struct stream *stream, void (*work)(void *), void *argument
 static void add_first_slot(void *argument)
 {
     struct stream *stream = argument;
-    stream->number = __atomic_fetch_add(&file_header->stream_count, 1, __ATOMIC_RELAXED);
+    stream->number = next_number++;
     struct chunk_header *slot = file_add_slot(stream->number, 0, FIRST_SLOT_SIZE, RANK_ESSENTIAL);
+    /* Only now, since a kill can stop any number of threads before they have a slot. */
+    __atomic_fetch_add(&file_header->stream_count, 1, __ATOMIC_RELEASE);
     if (slot || (slot = os_allocate(FIRST_SLOT_SIZE)))
         use_slot(stream, slot, FIRST_SLOT_SIZE);
 }
@@ -155,4 +158,5 @@ void streams_forget(void)
 {
     streams.first = NULL;
     streams.idle_count = 0;
+    next_number = 0;
 }

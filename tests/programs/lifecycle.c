@@ -60,6 +60,28 @@ static void short_threads(char **arguments)
         run_threads(10, 3, NULL);
 }
 
+static void *mark_together(void *barrier)
+{
+    pthread_barrier_wait(barrier);
+    mark(1);
+    pause();
+    return NULL;
+}
+
+/* MICROSECONDS */
+static void killed_while_threads_start(char **arguments)
+{
+    pthread_barrier_t barrier;
+    pthread_t thread;
+    mark(0);
+    pthread_barrier_init(&barrier, NULL, MAX_THREADS + 1);
+    for (int i = 0; i < MAX_THREADS; i++)
+        REQUIRE(pthread_create(&thread, NULL, mark_together, &barrier) == 0);
+    pthread_barrier_wait(&barrier);
+    usleep((useconds_t)number(arguments[0]));
+    raise(SIGKILL);
+}
+
 static void tiny_stack(char **arguments)
 {
     pthread_attr_t attributes;
@@ -288,6 +310,7 @@ int main(int argc, char **argv)
     static const struct mode modes[] = {
         {"crowd", crowd},
         {"short-threads", short_threads},
+        {"killed-while-threads-start", killed_while_threads_start},
         {"tiny-stack", tiny_stack},
         {"once", once},
         {"after", once_after_a_command},

@@ -24,6 +24,14 @@ test_5000_short_threads_leave_under_5_mb() {
     expect_trace a.cltrace 'calls | length == 15000 and (map(.thread) | unique | length) == 5000'
 }
 
+test_a_kill_while_threads_start_is_no_damage() {
+    for delay in {0..1900..100}; do
+        expect_status 137 traced a.cltrace lifecycle killed-while-threads-start "$delay"
+        expect_status 0 cltrace info --json a.cltrace
+        expect_json stdout '.complete and .calls >= 1'
+    done
+}
+
 test_a_thread_with_the_smallest_stack() {
     expect_same_as_untraced a.cltrace lifecycle tiny-stack
     expect_equal "$STATUS $(call_count clSetKernelArg a.cltrace)" "0 100000"

@@ -155,9 +155,12 @@ static void what_a_kill_leaves_behind_is_no_loss(void **state)
     struct test_stream before_sealing = *stream;
     seal_block(stream);
     *stream = before_sealing;
-    built->header.stream_count++;
+    /* Two threads have taken numbers and no more, and a third is yet to be counted. */
+    built->header.stream_count += 2;
+    put_call(begin_stream(built, 2), FN_clFlush, WORDS(1), 0);
+    built->header.stream_count = 1;
     end_trace(built);
-    assert_string_equal(outline_of_file(), FLUSH);
+    assert_string_equal(outline_of_file(), FLUSH " " FLUSH);
     assert_string_equal(last_warnings(), "");
 }
 
