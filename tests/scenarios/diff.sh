@@ -202,8 +202,8 @@ test_recording_without_queries_is_no_difference() {
 
 test_a_gap_is_said_and_is_no_missing_call() {
     use_drivers pocl
-    expect_status 0 traced a.cltrace callstorm setarg 1500000
-    CLTRACE_MAX_SIZE=1M expect_status 0 traced b.cltrace callstorm setarg 1500000
+    expect_status 0 traced a.cltrace callstorm noise 400000
+    CLTRACE_MAX_SIZE=1M expect_status 0 traced b.cltrace callstorm noise 400000
     expect_no_difference
     expect_contains stderr 'b.cltrace has a gap'
 }

@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # Where the trace goes, what it holds, and what happens when it cannot be written.
 
-readonly STORM=(callstorm setarg 3000000)
+readonly STORM=(callstorm noise 600000)
 
 use_fast_driver() {
     use_drivers "$BIN/libmock_current.so"

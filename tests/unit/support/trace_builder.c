@@ -48,8 +48,10 @@ void publish_trace(struct test_trace *trace)
     struct trace_header *header = &trace->header;
     header->written_end = (uint64_t)ftell(trace->file);
     header->checksum = trace_checksum(header, offsetof(struct trace_header, checksum));
-    for (size_t i = 0; i < TEST_MAX_STREAMS && trace->streams[i]; i++)
-        publish_slot(trace->streams[i]);
+    for (size_t i = 0; i < TEST_MAX_STREAMS; i++) {
+        if (trace->streams[i])
+            publish_slot(trace->streams[i]);
+    }
     fseek(trace->file, 0, SEEK_SET);
     fwrite(header, sizeof *header, 1, trace->file);
     assert_int_equal(fseek(trace->file, 0, SEEK_END), 0);
