@@ -160,7 +160,7 @@ static void what_a_kill_leaves_behind_is_no_loss(void **state)
     put_call(begin_stream(built, 2), FN_clFlush, WORDS(1), 0);
     built->header.stream_count = 1;
     end_trace(built);
-    assert_string_equal(outline_of_file(), FLUSH " " FLUSH);
+    assert_string_equal(outline_of_file(), FLUSH " +clFlush@2 -clFlush@2");
     assert_string_equal(last_warnings(), "");
 }
 
