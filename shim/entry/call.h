@@ -27,7 +27,7 @@ struct call {
     struct context *context;
 };
 
-/* What every wrapper calls. `words` holds the arguments, zero-extended. */
+/* Records a call of any function, and makes it. `words` holds the arguments, zero-extended. */
 uint64_t call_trace(enum function_id id, uint64_t *words, uintptr_t site);
 
 /* Once the driver has returned: the return value or *errcode_ret, and 0 where there is neither. */

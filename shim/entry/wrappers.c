@@ -2,7 +2,22 @@
 
 #include <string.h>
 
+#include "shim/compiler.h"
 #include "shim/entry/call.h"
+#include "shim/entry/frequent.h"
+
+HOT_INLINE uint64_t take_best_path(enum function_id id, uint64_t *words, uintptr_t site)
+{
+    switch (id) {
+#define FREQUENT(row) \
+    case FN_##row:    \
+        return trace_##row(words, site);
+#include "shim/entry/frequent.def"
+#undef FREQUENT
+    default:
+        return call_trace(id, words, site);
+    }
+}
 
 // clang-format off
 #define LINKAGE_core(...) OS_EXPORT
@@ -17,7 +32,7 @@
     { \
         uint64_t words[] = {PP_EACH(AS_WORD, PP_NOTHING, row, __VA_ARGS__) 0}; \
         uintptr_t site = (uintptr_t)__builtin_return_address(0); \
-        return (API_RESULT_CARRIER result)call_trace(FN_##row, words, site); \
+        return (API_RESULT_CARRIER result)take_best_path(FN_##row, words, site); \
     }
 #include "cltrace/api/functions.def"
 #undef FUNCTION

@@ -3,7 +3,7 @@
 #define SHIM_RECORD_CONTENTS_H
 
 #include "shim/entry/call.h"
-#include "shim/entry/plan.h"
+#include "shim/entry/layout.h"
 #include "shim/record/peek.h"
 #include "shim/record/stream.h"
 
@@ -28,18 +28,19 @@ HOT_INLINE uint8_t *content_put(const struct call *call, uint8_t *out, unsigned 
     return out;
 }
 
-HOT_INLINE uint64_t content_size(const struct pointer_plan *pointer, uint64_t count)
+HOT_INLINE uint64_t content_size(const struct pointer_layout *pointer, uint64_t count)
 {
     /* A wild count must not wrap round to a small size. */
     return count > TRACE_MAX_CONTENT_SIZE ? count : count * pointer->unit;
 }
 
-HOT_INLINE uint8_t *contents_put_inputs(const struct call *call, const struct plan *plan,
+HOT_INLINE uint8_t *contents_put_inputs(const struct call *call, const struct layout *layout,
                                         uint8_t *out)
 {
     const uint64_t *words = call->words;
-    for (const struct pointer_plan *input = plan->pointers, *end = input + plan->input_count;
-         input < end; input++) {
+    LAYOUT_LOOP
+    for (unsigned i = 0; i < layout->input_count; i++) {
+        const struct pointer_layout *input = &layout->pointers[i];
         if (!words[input->position])
             continue;
         if (UNLIKELY(input->unit == 0)) {
@@ -54,13 +55,13 @@ HOT_INLINE uint8_t *contents_put_inputs(const struct call *call, const struct pl
     return out + 1;
 }
 
-HOT_INLINE uint8_t *contents_put_outputs(const struct call *call, const struct plan *plan,
-                                         uint8_t *out)
+HOT_INLINE uint8_t *contents_put_outputs(const struct call *call, const struct layout *layout,
+                                         bool succeeded, uint8_t *out)
 {
     const uint64_t *words = call->words;
-    const struct pointer_plan *output = plan->pointers + plan->input_count;
-    bool succeeded = plan->output_count && call_status(call) == 0;
-    for (const struct pointer_plan *end = output + plan->output_count; output < end; output++) {
+    LAYOUT_LOOP
+    for (unsigned i = layout->input_count; i < layout->pointer_count; i++) {
+        const struct pointer_layout *output = &layout->pointers[i];
         uintptr_t address = (uintptr_t)words[output->position];
         if (!address || !(succeeded || output->is_status))
             continue;
