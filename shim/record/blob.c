@@ -53,7 +53,7 @@ static void write_piece(void *argument)
         return;
     struct chunk_header *chunk =
         compressor_begin(compressor, CHUNK_BLOB, piece->hash, piece->number);
-    if (compressor_add(compressor, piece->bytes, piece->size, TEXTURE_MIXED))
+    if (compressor_add(compressor, piece->bytes, piece->size, TEXTURE_BULK))
         piece->fate = file_write_chunk(chunk, RANK_ORDINARY);
 }
 

@@ -13,6 +13,17 @@ enum {
     ALWAYS_CODE_LITERALS = 1, /* its name differs between zstd versions */
 };
 
+static const struct search {
+    ZSTD_strategy strategy;
+    int min_match;
+    int stride;
+} searches[] = {
+    [TEXTURE_BULK] = {ZSTD_fast, MIN_MATCH, 0},
+    [TEXTURE_IRREGULAR] = {ZSTD_dfast, MIN_MATCH - 1, 0},
+    [TEXTURE_PERIODIC] = {ZSTD_lazy, MIN_MATCH, 0},
+    [TEXTURE_NOISE] = {ZSTD_fast, MIN_MATCH, NOISE_STRIDE},
+};
+
 struct compressor {
     ZSTD_CCtx *zstd;
     size_t size;
@@ -41,7 +52,6 @@ struct compressor *compressor_create(void)
     ZSTD_CCtx_setParameter(zstd, ZSTD_c_hashLog, HASH_LOG);
     ZSTD_CCtx_setParameter(zstd, ZSTD_c_chainLog, HASH_LOG);
     ZSTD_CCtx_setParameter(zstd, ZSTD_c_searchLog, 1);
-    ZSTD_CCtx_setParameter(zstd, ZSTD_c_minMatch, MIN_MATCH);
     ZSTD_CCtx_setParameter(zstd, ZSTD_c_literalCompressionMode, ALWAYS_CODE_LITERALS);
     return compressor;
 }
@@ -62,10 +72,10 @@ bool compressor_add(struct compressor *compressor, const void *bytes, size_t siz
                     enum texture texture)
 {
     struct chunk_header *chunk = &compressor->chunk;
-    ZSTD_CCtx_setParameter(compressor->zstd, ZSTD_c_targetLength,
-                           texture == TEXTURE_NOISE ? NOISE_STRIDE : 0);
-    ZSTD_CCtx_setParameter(compressor->zstd, ZSTD_c_strategy,
-                           texture == TEXTURE_PERIODIC ? ZSTD_lazy : ZSTD_fast);
+    const struct search *search = &searches[texture];
+    ZSTD_CCtx_setParameter(compressor->zstd, ZSTD_c_strategy, (int)search->strategy);
+    ZSTD_CCtx_setParameter(compressor->zstd, ZSTD_c_minMatch, search->min_match);
+    ZSTD_CCtx_setParameter(compressor->zstd, ZSTD_c_targetLength, search->stride);
     size_t written = ZSTD_compress2(compressor->zstd, compressor->payload + chunk->size,
                                     sizeof compressor->payload - chunk->size, bytes, size);
     if (ZSTD_isError(written))

@@ -10,7 +10,8 @@
 struct compressor;
 
 enum texture {
-    TEXTURE_MIXED,
+    TEXTURE_BULK,      /* there can be gigabytes of it, so speed comes first */
+    TEXTURE_IRREGULAR, /* records in no fixed order, whose matches are short */
     /* A tight loop. The fast search settles for a short match with each previous record, which
      * takes ten times as long as finding the loop's period. */
     TEXTURE_PERIODIC,

@@ -153,7 +153,7 @@ static void write_schema(void)
     if (!compressor)
         return;
     struct chunk_header *chunk = compressor_begin(compressor, CHUNK_SCHEMA, 0, 0);
-    if (compressor_add(compressor, api_schema, api_schema_size, TEXTURE_MIXED))
+    if (compressor_add(compressor, api_schema, api_schema_size, TEXTURE_BULK))
         file_write_chunk(chunk, RANK_ESSENTIAL);
     compressor_destroy(compressor);
 }

@@ -60,7 +60,7 @@ static void write_block(struct stream *stream)
         compressor_begin(compressor, CHUNK_BLOCK, stream->number, stream->sequence);
     block->records_size = stream->slot->records_size;
     if (!compressor_add(compressor, stream->records, block->records_size,
-                        stream->is_periodic ? TEXTURE_PERIODIC : TEXTURE_MIXED))
+                        stream->is_periodic ? TEXTURE_PERIODIC : TEXTURE_IRREGULAR))
         return;
     stream->is_periodic = block->size < block->records_size / PERIODIC_RATIO;
     if (compressor_add(compressor, stream->last_time,
