@@ -57,11 +57,12 @@ async function million() {
 
     await page.search('setkernelarg CL_SUCCESS');
     await page.until('#matches', /^1,000,000 of/);
-    await page.search('clBuildProgram');
+    // The view stops at the run's ends, so only a call far from both comes to its middle.
+    await page.search('arg_value=500000');
     await page.until('#matches', /^1 of/);
     await page.click('#rows .call');
     await page.click('#detail button');
-    assert.match(await tipsInTheMiddle(), /clBuildProgram\(program=program#1/);
+    assert.match(await tipsInTheMiddle(), /clSetKernelArg.*arg_value=500000\)/);
 }
 
 async function aggregated() {

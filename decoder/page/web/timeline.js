@@ -190,12 +190,13 @@ export class Timeline {
         byId('tracks').scrollTop = first ? first.top - AXIS_HEIGHT : 0;
     }
 
-    // Fills a third of the view with the selection.
+    // Fills the middle third of the view with the selection.
     reveal() {
         const {run, top} = this.chosen[0].row;
         const start = startOf(run, this.chosen[0].item);
-        const span = Math.max(...this.chosen.map(({item}) => endOf(run, item))) - start;
-        this.look(run.offset_ns + start - span, 3 * span);
+        const end = Math.max(...this.chosen.map(({item}) => endOf(run, item)));
+        const span = Math.max(3 * (end - start), SHORTEST_VIEW_NS);
+        this.look(run.offset_ns + (start + end - span) / 2, span);
         byId('tracks').scrollTop = top - byId('tracks').clientHeight / 2;
         byId('timeline').scrollIntoView();
     }
