@@ -90,16 +90,17 @@ reg() {
     on_target 'C:\windows\system32\reg' "$@" /f >/dev/null 2>&1
 }
 
+# The device is a software component, since Wine deletes all display adapters as its display starts.
 test_doctor_tries_the_drivers_in_the_registry() {
     local vendors='HKLM\SOFTWARE\Khronos\OpenCL\Vendors'
-    local adapter='HKLM\SYSTEM\CurrentControlSet\Control\Class\{4d36e968-e325-11ce-bfc1-08002be10318}\0077'
+    local device='HKLM\SYSTEM\CurrentControlSet\Control\Class\{5c4c3332-344d-483c-8739-259e934c9cc8}\0077'
     cp "$TARGET_BIN/driver.dll" .
     reg add "$vendors" /v 'C:\gone.dll' /t REG_DWORD /d 0
     reg add "$vendors" /v 'C:\off.dll' /t REG_DWORD /d 1
-    reg add "$adapter" /v OpenCLDriverName /d "Z:$PWD/driver.dll"
+    reg add "$device" /v OpenCLDriverName /d "Z:$PWD/driver.dll"
     MOCK_FAULT=crash capture target_cltrace doctor --json
     reg delete "$vendors"
-    reg delete "$adapter"
+    reg delete "$device"
     expect_json stdout 'any(.findings[]; .id == "icd-load-failed" and (.message | test("Vendors.*gone.dll")))'
     expect_json stdout 'any(.findings[]; .id == "driver-crash" and (.message | test("driver.dll.*SIGSEGV")))'
     expect_lacks stdout off.dll
