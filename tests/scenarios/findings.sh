@@ -228,6 +228,17 @@ test_an_icd_file_that_gives_the_loader_no_name_is_the_cause() {
     expect_findings a.cltrace 'warning icd-load-failed' 'other.icd is empty' error
 }
 
+test_an_icd_file_that_cannot_be_read_is_named_with_the_reason() {
+    use_drivers empty
+    ln -s removed "$OCL_ICD_VENDORS/other.icd"
+    expect_status 2 traced a.cltrace twin_gcc Mock
+    expect_findings a.cltrace 'error icd-load-failed' 'other.icd cannot be read|No such' no-platform
+    use_drivers mock
+    ln -s removed "$OCL_ICD_VENDORS/other.icd"
+    expect_status 0 traced a.cltrace devices110
+    expect_findings a.cltrace 'warning icd-load-failed' 'other.icd cannot be read' error
+}
+
 test_an_empty_icd_file_is_why_the_khronos_loader_hangs() {
     [[ ${TEST_KHRONOS_LOADER-} ]] || skip "TEST_KHRONOS_LOADER is not set"
     use_drivers empty
