@@ -26,7 +26,8 @@ async function hostile() {
     await page.until('#matches', /^\d+ of/);
     await expectText('#rows', /clCreateKernel\(.*<\/script><img/);
     await page.search('NDRange onerror');
-    await page.until('#rows', /clEnqueueNDRangeKernel/);
+    await page.until('#matches', /^1 of/);
+    await expectText('#rows', /clEnqueueNDRangeKernel/);
     await page.click('#rows .call');
     await page.click('#detail button');
     await tipsInTheMiddle();

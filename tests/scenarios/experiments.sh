@@ -10,7 +10,8 @@ test_masking_makes_the_pascal_twin_pass_and_keeps_its_state() {
 test_masking_reaches_the_drivers_worker_threads() {
     use_drivers pocl
     require twin_fpc
-    expect_status 208 twin_fpc Portable div
+    # As in findings.sh, compiling keeps the trap from racing with the main thread.
+    POCL_KERNEL_CACHE=0 expect_status 208 twin_fpc Portable div
     CLTRACE_FP=" Mask" expect_status 0 traced a.cltrace twin_fpc Portable div
     expect_contains stdout "result 7F800000"
 }

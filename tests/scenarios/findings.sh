@@ -47,6 +47,8 @@ check_topic() {
     done
 }
 
+# A Pascal handler on a driver's thread takes over the main thread's stack, so the exit status is
+# sure only if that thread is waiting by then. Without PoCL's cache, compiling gives it the time.
 test_floating_point_traps_are_explained_in_the_programs_language() {
     use_trapping_drivers
     check_topic fp
@@ -143,7 +145,7 @@ test_each_failed_call_names_its_argument_and_repeats_are_grouped() {
 
 test_a_kernel_that_outlasts_the_timeout_is_an_endless_wait() {
     use_drivers pocl
-    capture cltrace run -q -o a.cltrace --timeout 3 -- troubles endless-kernel
+    capture cltrace run -q -o a.cltrace --timeout 10 -- troubles endless-kernel
     expect_findings a.cltrace 'error endless-wait' 'clFinish|"spin"' unfinished-call
 }
 
