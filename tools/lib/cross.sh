@@ -11,6 +11,9 @@ FOREIGN_LIBRARIES=(
     libbz2-1.0 libdw1 libdw-dev libelf1 libelf-dev liblzma5 liblzma-dev libstdc++6 libunwind8
     libunwind-dev libyajl2 libyajl-dev libzstd1 libzstd-dev zlib1g zlib1g-dev
 )
+# The preloader reserves Windows' shared page at 0x7ffe0000. Without it, Linux now and then puts
+# the heap there, and that process does not start.
+WINE_PACKAGES=(wine64 wine64-preloader)
 
 # once FOLDER COMMAND...: fills the folder by running the command in it, unless that has been done.
 once() {
@@ -139,12 +142,12 @@ set_up_building() {
 set_up_running() {
     case $1 in
     windows-x86_64)
-        install_packages fpc-source wine64
+        install_packages fpc-source "${WINE_PACKAGES[@]}"
         once "$CROSS/pascal" build_pascal_runtime
         once "$CROSS/prefixes/$1" make_wine_prefix "$1"
         ;;
     windows-i386)
-        install_packages lib32gcc-s1 libc6-i386 wine64
+        install_packages lib32gcc-s1 libc6-i386 "${WINE_PACKAGES[@]}"
         once "$CROSS/wine32" unpack_wine32
         once "$CROSS/prefixes/$1" make_wine_prefix "$1"
         ;;
