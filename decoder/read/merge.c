@@ -207,6 +207,23 @@ static bool give_pause(struct trace *trace, struct event *event, uint32_t thread
     return true;
 }
 
+static bool start_unpacking(struct trace *trace, struct stream *stream)
+{
+    if (!packed_times_open(&trace->packed_times, &trace->note))
+        return give_up_block(stream);
+    trace->packed_times.thread_position = stream->thread_position;
+    return false;
+}
+
+static bool unpack_one(struct trace *trace, struct event *event)
+{
+    const struct thread *thread = &trace->threads.items[trace->packed_times.thread_position];
+    packed_times_take(&trace->packed_times, &trace->note);
+    give(trace, event, EVENT_NOTE, thread->number, thread->innermost);
+    event->note = &trace->note;
+    return true;
+}
+
 static bool read_note(struct trace *trace, struct stream *stream, const struct thread *thread,
                       struct event *event)
 {
@@ -217,6 +234,8 @@ static bool read_note(struct trace *trace, struct stream *stream, const struct t
         return false;
     if (note->kind == NOTE_paused || note->kind == NOTE_resumed)
         return give_pause(trace, event, thread->number);
+    if (note->kind == NOTE_packed_times)
+        return start_unpacking(trace, stream);
     if (note->kind == NOTE_module)
         modules_add(&trace->modules, note);
     else if (note->kind == NOTE_unwound)
@@ -231,7 +250,8 @@ static bool read_note(struct trace *trace, struct stream *stream, const struct t
 
 static inline struct stream *find_ready(const struct trace *trace)
 {
-    if (trace->due.count == 0 || trace->unwinding.is_due)
+    if (trace->due.count == 0 || trace->unwinding.is_due ||
+        packed_times_remain(&trace->packed_times))
         return NULL;
     struct stream *first = trace->due.items[0];
     return first->has_gap || first->thread_is_new ? NULL : first;
@@ -324,6 +344,8 @@ static bool look_for_more(struct trace *trace, struct event *event)
 /* Everything that is not a plain record. */
 static __attribute__((noinline)) bool take_rare_step(struct trace *trace, struct event *event)
 {
+    if (packed_times_remain(&trace->packed_times))
+        return unpack_one(trace, event);
     if (trace->unwinding.is_due)
         return unwind_one(trace, event);
     if (trace->due.count) {

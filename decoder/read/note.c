@@ -43,6 +43,14 @@ static void take_field(struct trace *trace, struct stream *stream, struct cursor
     }
 }
 
+void note_begin(struct note *note, enum note_kind kind)
+{
+    note->kind = kind;
+    note->layout = &layouts[kind];
+    for (unsigned i = 0; i < NOTE_MAX_FIELDS; i++)
+        note->fields[i] = (struct field){.text = ""};
+}
+
 bool decode_note(struct trace *trace, struct stream *stream)
 {
     struct note *note = &trace->note;
@@ -53,9 +61,7 @@ bool decode_note(struct trace *trace, struct stream *stream)
         return !body.failed;
 
     storage_clear(&trace->note_storage);
-    note->kind = (enum note_kind)kind;
-    for (unsigned i = 0; i < NOTE_MAX_FIELDS; i++)
-        note->fields[i] = (struct field){.text = ""};
+    note_begin(note, (enum note_kind)kind);
     for (unsigned i = 0; i < note->layout->field_count && body.at < body.end; i++) {
         struct field *field = &note->fields[i];
         unsigned type = note->layout->fields[i].type;

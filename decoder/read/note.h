@@ -44,6 +44,8 @@ struct note {
     struct field fields[NOTE_MAX_FIELDS];
 };
 
+/* Makes it one of this kind, with every field 0 and empty. */
+void note_begin(struct note *note, enum note_kind kind);
 /* One allocation, for free(). */
 struct note *note_copy(const struct note *note);
 

@@ -4,6 +4,7 @@
 
 #include "decoder/read/handles.h"
 #include "decoder/read/modules.h"
+#include "decoder/read/packed_times.h"
 #include "decoder/read/stream.h"
 
 struct thread {
@@ -45,6 +46,7 @@ struct trace {
     size_t open_calls;
     struct note note;
     struct storage note_storage;
+    struct packed_times packed_times; /* given before anything else is read */
     struct blob_cache blobs;
     struct handle_names handles;
     struct module_list modules;

@@ -5,20 +5,19 @@
 #include "shim/entry/plan.h"
 #include "shim/record/peek.h"
 
+uint64_t own_event_share(const struct call *call, uintptr_t programs_output)
+{
+    uint64_t event;
+    bool is_retained = peek_number(call->thread, programs_output, sizeof(void *), &event) &&
+                       LIBRARY_STATUS(library_of(call), clRetainEvent, event) == 0;
+    return is_retained ? event : 0;
+}
+
 uint64_t call_proceed_with_event(struct call *call)
 {
-    uint64_t *output = &call->words[plans[call->function->id].event], event = 0;
-    if (*output) {
-        call_proceed(call);
-        if (call_status(call) == 0 &&
-            peek_number(call->thread, (uintptr_t)*output, sizeof(void *), &event) &&
-            LIBRARY_STATUS(library_of(call), clRetainEvent, event) == 0)
-            return event;
-        return 0;
-    }
-    void *lent = NULL;
-    *output = WORD_OF(&lent);
+    uint64_t *output = &call->words[plans[call->function->id].event];
+    void *lent;
+    own_event_ask(output, &lent);
     call_proceed(call);
-    *output = 0;
-    return call_status(call) == 0 ? WORD_OF(lent) : 0;
+    return own_event_take(call, output, &lent, call_status(call) == 0);
 }

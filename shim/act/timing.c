@@ -20,14 +20,9 @@ static void keep_event(struct call *call)
     uint64_t event = call_proceed_with_event(call);
     if (!event)
         return;
-    struct library *library = library_of(call);
     bool names_queue = call->function->params[0].type == TYPE_HANDLE;
-    struct timed_queue *queue =
-        timed_queue_get(library, names_queue ? call->words[0] : queue_of_event(library, event));
-    if (queue)
-        timed_queue_add(queue, event, call->entry_ticks);
-    else
-        (void)LIBRARY_STATUS(library, clReleaseEvent, event);
+    timed_queue_add(call, names_queue ? call->words[0] : queue_of_event(library_of(call), event),
+                    event);
 }
 
 const struct act act_timing = {timing_is_on, enqueues, keep_event};

@@ -1,5 +1,7 @@
 /* When device timing collects: after the program has seen commands finish, before it lets go of
  * objects that the shim's events would keep alive, and in passing while it enqueues. */
+#include "shim/act/timing_collection.h"
+
 #include "shim/act/act.h"
 #include "shim/act/timing_queues.h"
 #include "shim/entry/plan.h"
@@ -8,7 +10,7 @@
 #include "shim/record/file.h"
 #include "shim/record/peek.h"
 
-static _Atomic uint64_t poll_due;
+_Atomic uint64_t timing_poll_due;
 static atomic_bool program_awaits_destruction;
 
 static bool releases_what_events_hold(const struct api_function *function)
@@ -25,11 +27,10 @@ static bool wants(const struct api_function *function)
            id == FN_clSetContextDestructorCallback;
 }
 
-static void poll_if_due(const struct call *call)
+void timing_poll(const struct call *call)
 {
-    uint64_t now = call->entry_ticks;
-    if (now >= poll_due) {
-        poll_due = now + clock_ticks_per_millisecond(file_header);
+    if (call_may_sweep(call)) {
+        timing_poll_due = call->entry_ticks + clock_ticks_per_millisecond(file_header);
         timed_queues_sweep(NULL, SWEEP_IN_PASSING);
     }
 }
@@ -51,7 +52,7 @@ static void sweep_before(const struct call *call)
     if (call->function->traits & RELEASES)
         timed_queues_sweep(NULL, program_awaits_destruction ? SWEEP_AND_LET_GO : SWEEP_BRIEFLY);
     else if (call->function->traits & WAITS)
-        poll_if_due(call); /* it may never return */
+        timing_poll_if_due(call); /* it may never return */
 }
 
 static bool reported_an_end(const struct call *call)
@@ -72,7 +73,7 @@ static void sweep_after(const struct call *call)
         timed_queues_sweep(timed_queue_find(call->words[0]), SWEEP_BRIEFLY);
     else if (call->function->traits & WAITS || reported_an_end(call))
         timed_queues_sweep(NULL, SWEEP_BRIEFLY);
-    poll_if_due(call);
+    timing_poll_if_due(call);
 }
 
 static void collect_around(struct call *call)

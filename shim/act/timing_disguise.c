@@ -88,8 +88,7 @@ static void create_queue(struct call *call)
     else
         call_proceed(call);
 
-    struct timed_queue *queue =
-        call->result ? timed_queue_get(library_of(call), call->result) : NULL;
+    struct timed_queue *queue = call->result ? timed_queue_get(call, call->result) : NULL;
     if (!queue)
         return;
     queue->library = library_of(call);

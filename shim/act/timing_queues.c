@@ -7,7 +7,7 @@
 #include "shim/opencl.h"
 #include "shim/record/clock.h"
 #include "shim/record/file.h"
-#include "shim/record/note.h"
+#include "shim/record/note_encoding.h"
 #include "shim/settings.h"
 #include "shim/slab.h"
 
@@ -15,7 +15,8 @@ enum {
     BUCKETS = 1021,
     MAX_PENDING = 1 << 18,
     BRIEF_MISSES = 8,
-    LIKELY_UNFINISHED = 8, /* of a queue's latest commands, while the program is enqueuing */
+    LIKELY_UNFINISHED = 8,  /* of a queue's latest commands, while the program is enqueuing */
+    QUERIES_IN_A_ROW = 256, /* commands, whose events are then still in the cache */
     PATIENCE_MS = 10,
     MAX_ROUNDS = 3, /* so that no thread is kept sweeping for others */
     EXIT_LOCK_TRIES = 100,
@@ -49,7 +50,7 @@ bool timing_is_on(void)
     return is_on;
 }
 
-static void forget_parents_commands(void)
+static COLD void forget_parents_commands(void)
 {
     shared = (__typeof__(shared)){.generation = session.generation};
     for (size_t i = 0; i < BUCKETS; i++) {
@@ -81,13 +82,10 @@ struct timed_queue *timed_queue_find(uint64_t handle)
     return queue;
 }
 
-struct timed_queue *timed_queue_get(struct library *library, uint64_t handle)
+static COLD struct timed_queue *add_queue(struct library *library, uint64_t handle)
 {
-    struct timed_queue *queue = timed_queue_find(handle);
-    if (queue)
-        return queue;
     enter();
-    queue = timed_queue_find(handle);
+    struct timed_queue *queue = timed_queue_find(handle);
     if (!queue && (queue = slab_take(&shared.queue_slab, sizeof *queue))) {
         *queue = (struct timed_queue){.handle = handle,
                                       .library = library,
@@ -97,6 +95,12 @@ struct timed_queue *timed_queue_get(struct library *library, uint64_t handle)
     }
     leave();
     return queue;
+}
+
+struct timed_queue *timed_queue_get(const struct call *call, uint64_t handle)
+{
+    struct timed_queue *queue = timed_queue_find(handle);
+    return queue ? queue : add_queue(library_of(call), handle);
 }
 
 uint64_t queue_of_event(struct library *library, uint64_t event)
@@ -136,21 +140,26 @@ static void remove_oldest(struct timed_queue *queue)
     }
 }
 
-void timed_queue_add(struct timed_queue *queue, uint64_t event, uint64_t ticks)
+__attribute__((flatten)) void timed_queue_add(const struct call *call, uint64_t handle,
+                                              uint64_t event)
 {
-    enter();
-    uint64_t number = last_number + 1;
-    atomic_store_explicit(&last_number, number, memory_order_release);
-    bool is_listed = append(queue, number, event, ticks);
-    leave();
-    /* Dated back, since another thread may have noted its times already. */
-    NOTE_WRITE_AT(ticks,
-                  command, [FIELD_command_command] = field_in_series(SERIES_ENQUEUED, number),
-                  [FIELD_command_queue] = field_in_series(SERIES_QUEUE, queue->handle));
-    if (!is_listed) {
-        command_note_untimed(number, CL_OUT_OF_HOST_MEMORY, false);
-        (void)LIBRARY_STATUS(queue->library, clReleaseEvent, event);
+    struct timed_queue *queue = timed_queue_get(call, handle);
+    bool is_listed = false;
+    if (LIKELY(queue)) {
+        enter();
+        uint64_t number = last_number + 1;
+        atomic_store_explicit(&last_number, number, memory_order_release);
+        is_listed = append(queue, number, event, call->entry_ticks);
+        leave();
+        /* Dated back, since another thread may have noted its times already. */
+        NOTE_WRITE_AT(call->entry_ticks,
+                      command, [FIELD_command_command] = field_in_series(SERIES_ENQUEUED, number),
+                      [FIELD_command_queue] = field_in_series(SERIES_QUEUE, handle));
+        if (UNLIKELY(!is_listed))
+            command_note_untimed(number, CL_OUT_OF_HOST_MEMORY, false);
     }
+    if (UNLIKELY(!is_listed))
+        (void)LIBRARY_STATUS(library_of(call), clReleaseEvent, event);
 }
 
 bool timed_queue_holds(const struct timed_queue *queue, uint64_t event)
@@ -177,32 +186,39 @@ void timed_queue_has_finished(struct timed_queue *queue, uint64_t command)
 
 static void drop_oldest(struct timed_queue *queue, size_t count, enum sweep sweep)
 {
-    uint64_t events[COMMAND_BATCH_SIZE];
-    for (size_t i = 0; i < count; i++) {
-        events[i] = queue->pending->timed.event;
-        remove_oldest(queue);
-    }
-    leave();
-    for (size_t i = 0; i < count && sweep != SWEEP_AT_EXIT; i++)
-        (void)SHIELDED_STATUS(queue->library, clReleaseEvent, events[i]);
-    enter();
-}
-
-/* Notes some of the oldest commands, if they are known to have finished. Returns how many. */
-static size_t collect_batch(const struct timed_queue *queue)
-{
-    struct timed_command batch[COMMAND_BATCH_SIZE];
-    size_t count = 0;
-    for (const struct pending *command = queue->pending;
-         command && count < COMMAND_BATCH_SIZE && command->timed.number <= queue->finished_up_to;
-         command = command->next)
-        batch[count++] = command->timed;
-    if (count > 0) {
+    while (count > 0) {
+        uint64_t events[COMMAND_BATCH_SIZE];
+        size_t taken = 0;
+        for (; taken < COMMAND_BATCH_SIZE && count > 0; count--) {
+            events[taken++] = queue->pending->timed.event;
+            remove_oldest(queue);
+        }
         leave();
-        count = commands_note_finished(queue->library, batch, count);
+        if (sweep != SWEEP_AT_EXIT)
+            events_release(queue->library, events, taken);
         enter();
     }
-    return count;
+}
+
+/* Notes some of the oldest commands, if they are known to have finished. Returns how many. A
+ * driver is quicker at many queries and then many releases than at the two in turns. */
+static size_t collect_finished(const struct timed_queue *queue)
+{
+    const struct pending *command = queue->pending;
+    size_t total = 0, count = COMMAND_BATCH_SIZE;
+    while (count == COMMAND_BATCH_SIZE && total < QUERIES_IN_A_ROW) {
+        struct timed_command batch[COMMAND_BATCH_SIZE];
+        for (count = 0; command && count < COMMAND_BATCH_SIZE &&
+                        command->timed.number <= queue->finished_up_to;
+             command = command->next)
+            batch[count++] = command->timed;
+        if (count > 0) {
+            leave();
+            total += count = commands_note_finished(queue->library, batch, count);
+            enter();
+        }
+    }
+    return total;
 }
 
 /* In order, one finished command vouches for all before it. Asks about the one that has `later`
@@ -235,7 +251,7 @@ static void sweep_once(struct timed_queue *queue, enum sweep sweep)
         struct pending *command = queue->pending;
         if (leaves_the_latest && command->timed.number > queue->finished_up_to)
             return;
-        size_t done = collect_batch(queue);
+        size_t done = collect_finished(queue);
         left -= done ? (ptrdiff_t)done : 1;
         if (!done) {
             leave();

@@ -45,12 +45,13 @@ bool timing_is_on(void);
 
 struct timed_queue *timed_queue_find(uint64_t handle);
 /* Finds or adds it. NULL when memory has run out. */
-struct timed_queue *timed_queue_get(struct library *library, uint64_t handle);
+struct timed_queue *timed_queue_get(const struct call *call, uint64_t handle);
 /* 0 for a user event or an invalid one. */
 uint64_t queue_of_event(struct library *library, uint64_t event);
 
-/* Notes the open call's command, and takes over one reference to its event. */
-void timed_queue_add(struct timed_queue *queue, uint64_t event, uint64_t ticks);
+/* Notes the open call's command in the queue of this handle, and takes over one reference to its
+ * event. */
+void timed_queue_add(const struct call *call, uint64_t handle, uint64_t event);
 /* Whether the shim holds a reference to the event. */
 bool timed_queue_holds(const struct timed_queue *queue, uint64_t event);
 

@@ -20,5 +20,6 @@ bool command_note_if_ended(struct library *library, struct timed_command command
 size_t commands_note_finished(struct library *library, const struct timed_command *commands,
                               size_t count);
 void command_note_untimed(uint64_t number, int32_t status, bool has_failed);
+void events_release(struct library *library, const uint64_t *events, size_t count);
 
 #endif

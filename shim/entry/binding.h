@@ -30,7 +30,7 @@ api_entry binding_enter(uint32_t number);
 HOT_INLINE bool passage_leads_to(const struct passage *passage, const struct call *call)
 {
     const uintptr_t reach = 512;
-    return (uintptr_t)call->words - passage->stack + reach < 2 * reach &&
+    return (uintptr_t)__builtin_dwarf_cfa() - passage->stack + reach < 2 * reach &&
            passage->binding->signature == call->function;
 }
 
@@ -40,7 +40,7 @@ HOT_INLINE void binding_claim(struct call *call)
     struct thread *thread = call->thread;
     call->binding = NULL;
     call->target = NULL;
-    if (LIKELY(!thread || !thread->passage_count))
+    if (UNLIKELY(!thread) || LIKELY(!thread->passage_count))
         return;
     struct passage *passage = &thread->passages[(thread->passage_count - 1) % THREAD_PASSAGES];
     if (!passage_leads_to(passage, call))

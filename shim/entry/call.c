@@ -7,6 +7,7 @@
 #include "shim/entry/library.h"
 #include "shim/entry/nesting.h"
 #include "shim/entry/quick_path.h"
+#include "shim/opencl.h"
 #include "shim/record/clock.h"
 #include "shim/record/context.h"
 #include "shim/record/file.h"
@@ -26,7 +27,16 @@ void call_fail(struct call *call, int32_t status)
         *(int32_t *)(uintptr_t)call->words[errcode] = status;
 }
 
-/* Things that cost system calls are looked at for each new call site and once a millisecond. */
+void call_lacks_target(struct call *call)
+{
+    os_missing_function(call);
+    call_fail(call, CL_INVALID_OPERATION);
+}
+
+enum { BUSY_REFRESH_MS = 16 };
+
+/* Things that cost system calls are looked at for each new call site, after a millisecond without
+ * a record, and less often in a busy loop. */
 static void refresh(struct thread *thread)
 {
     if (!thread->is_watched) {
@@ -35,8 +45,11 @@ static void refresh(struct thread *thread)
     }
     clock_calibrate(file_header);
     os_watch_refresh();
-    if (thread->stream)
-        thread->stream->refresh_due = clock_ticks() + clock_ticks_per_millisecond(file_header);
+    struct stream *stream = thread->stream;
+    if (stream) {
+        stream->quiet_ticks = clock_ticks_per_millisecond(file_header);
+        stream->refresh_due = clock_ticks() + BUSY_REFRESH_MS * stream->quiet_ticks;
+    }
 }
 
 static bool borrow_context(struct call *call)
@@ -77,7 +90,7 @@ static COLD enum treatment prepare_to_enter(struct call *call)
     if (is_hidden && known && (known->target || call->binding))
         return TO_HIDE;
     annotations_catch_up(thread);
-    if (!known || !thread->is_watched || clock_ticks() >= stream->refresh_due)
+    if (!known || !thread->is_watched || stream_needs_refresh(stream, clock_ticks()))
         refresh(thread);
     library_register(call);
 
@@ -114,7 +127,7 @@ bool call_return_slowly(struct call *call, uint64_t now)
     nesting_unwind(thread, call->depth + 1);
     if (thread->is_loading)
         os_load_ended(thread);
-    if (!thread->stream || now >= thread->stream->refresh_due)
+    if (!thread->stream || stream_needs_refresh(thread->stream, now))
         refresh(thread);
     if (borrow_context(call))
         return true;

@@ -6,7 +6,7 @@
 #include "cltrace/api/api.h"
 #include "shim/compiler.h"
 
-/* Stands before each loop over a layout. frequent.c, whose layouts are constants, unrolls them. */
+/* Stands before each loop over a layout. wrappers.c, whose layouts are constants, unrolls them. */
 #ifndef LAYOUT_LOOP
 #define LAYOUT_LOOP
 #endif

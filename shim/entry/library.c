@@ -134,31 +134,39 @@ void shield_lower(const struct shield *shield)
     os_restore_errors(shield->errors);
 }
 
-uint64_t library_call_shielded(struct library *library, enum function_id id, const uint64_t *words,
-                               uint64_t missing)
+void own_calls_begin(struct own_calls *calls, struct library *library, enum function_id id)
 {
-    api_entry entry = library_function(library, id);
     struct thread *thread = thread_get();
-    if (!entry || !thread)
-        return missing;
-    struct call call = {.seal = nesting_seal(&call),
-                        .function = &api_functions[id],
-                        .target = entry,
-                        .depth = thread->depth};
-    struct call *outer = thread->own_call;
-    thread->own_call = &call;
-    uint64_t result = api_invokers[id](entry, words);
-    thread->own_call = outer;
-    return result;
+    calls->call = (struct call){.seal = nesting_seal(&calls->call),
+                                .function = &api_functions[id],
+                                .target = thread ? library_function(library, id) : NULL,
+                                .thread = thread,
+                                .depth = thread ? thread->depth : 0};
+    if (thread) {
+        calls->outer = thread->own_call;
+        atomic_signal_fence(memory_order_seq_cst);
+        thread->own_call = &calls->call;
+    }
+}
+
+void own_calls_end(const struct own_calls *calls)
+{
+    if (calls->call.thread)
+        calls->call.thread->own_call = calls->outer;
 }
 
 uint64_t library_call(struct library *library, enum function_id id, const uint64_t *words,
                       uint64_t missing)
 {
     struct shield shield;
+    struct own_calls calls;
+    uint64_t result = missing;
     shield_raise(&shield);
-    uint64_t result =
-        driver_lacks(id, words) ? missing : library_call_shielded(library, id, words, missing);
+    if (!driver_lacks(id, words)) {
+        own_calls_begin(&calls, library, id);
+        result = own_call(&calls, id, words, missing);
+        own_calls_end(&calls);
+    }
     shield_lower(&shield);
     return result;
 }

@@ -33,8 +33,21 @@ struct shield {
 
 void shield_raise(struct shield *shield);
 void shield_lower(const struct shield *shield);
-uint64_t library_call_shielded(struct library *library, enum function_id id, const uint64_t *words,
-                               uint64_t missing);
+
+/* Calls of the shim's own to one function, in a row, while a shield is raised. */
+struct own_calls {
+    struct call call;
+    struct call *outer;
+};
+
+void own_calls_begin(struct own_calls *calls, struct library *library, enum function_id id);
+void own_calls_end(const struct own_calls *calls);
+
+static inline uint64_t own_call(const struct own_calls *calls, enum function_id id,
+                                const uint64_t *words, uint64_t missing)
+{
+    return calls->call.target ? api_invokers[id](calls->call.target, words) : missing;
+}
 
 /* Followed by a NUL; NULL and 0 if the query failed. */
 struct answer {
@@ -56,10 +69,9 @@ static inline int32_t library_status(struct library *library, enum function_id i
 /* For a function that returns a status: LIBRARY_STATUS(library, clFlush, queue) */
 #define LIBRARY_STATUS(library, name, ...) \
     library_status(library, FN_##name, (const uint64_t[]){__VA_ARGS__})
-/* The same while a shield is raised. */
-#define SHIELDED_STATUS(library, name, ...)                                              \
-    ((int32_t)library_call_shielded(library, FN_##name, (const uint64_t[]){__VA_ARGS__}, \
-                                    UINT32_MAX))
+/* The same between own_calls_begin, for that function, and own_calls_end. */
+#define OWN_CALL_STATUS(calls, name, ...) \
+    ((int32_t)own_call(calls, FN_##name, (const uint64_t[]){__VA_ARGS__}, UINT32_MAX))
 #define WORD_OF(pointer) ((uint64_t)(uintptr_t)(pointer))
 
 #endif

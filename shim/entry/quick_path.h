@@ -1,13 +1,15 @@
 /* The path of a call that needs nothing unusual. call.c has the slow paths, and the copy of this
- * one that serves any function; frequent.c has a copy for each frequent function. */
+ * one that serves any function; wrappers.c has a copy for each frequent function. */
 #ifndef SHIM_ENTRY_QUICK_PATH_H
 #define SHIM_ENTRY_QUICK_PATH_H
 
 #include "shim/act/act.h"
+#include "shim/act/own_event.h"
+#include "shim/act/timing_collection.h"
+#include "shim/act/timing_queues.h"
 #include "shim/entry/binding.h"
 #include "shim/entry/nesting.h"
 #include "shim/entry/plan.h"
-#include "shim/opencl.h"
 #include "shim/record/clock.h"
 #include "shim/record/contents.h"
 #include "shim/record/context.h"
@@ -18,6 +20,7 @@
 COLD bool call_enter_slowly(struct call *call);
 /* False if the return is not to be recorded. */
 COLD bool call_return_slowly(struct call *call, uint64_t now);
+COLD void call_lacks_target(struct call *call);
 
 HOT_INLINE int32_t status_of(const struct call *call, const struct layout *layout)
 {
@@ -32,32 +35,28 @@ HOT_INLINE int32_t status_of(const struct call *call, const struct layout *layou
 
 HOT_INLINE void invoke(struct call *call, enum function_id id)
 {
-    if (LIKELY(call->target)) {
+    if (LIKELY(call->target))
         call->result = api_invokers[id](call->target, call->words);
-    } else {
-        os_missing_function(call);
-        call_fail(call, CL_INVALID_OPERATION);
-    }
+    else
+        call_lacks_target(call);
 }
 
-HOT_INLINE bool is_ready(const struct stream *stream, uint64_t now)
-{
-    return stream && stream->epoch == atomic_load_explicit(&session.epoch, memory_order_relaxed) &&
-           now < stream->refresh_due && stream_has_room(stream);
-}
-
-HOT_INLINE bool enter_quickly(struct call *call, uint64_t now)
+/* The clock is read last, here and on return: the processor fetches what comes before it meanwhile,
+ * and nothing after. */
+HOT_INLINE bool enter_quickly(struct call *call, uint64_t *now)
 {
     struct thread *thread = call->thread;
-    if (!thread || thread->depth || thread->own_call || settings.stacks)
+    if (UNLIKELY(!thread || thread->depth || thread->own_call || settings.stacks))
         return false;
-    struct stream *stream = thread->stream;
-    stream_take(thread);
-    struct context *context =
-        is_ready(stream, now) ? *context_place(stream, call->function, call->site) : NULL;
-    if (context && !call->binding)
+    struct stream *stream = stream_take_if_ready(thread);
+    if (UNLIKELY(!stream))
+        return false;
+    struct context *context = *context_place(stream, call->function, call->site);
+    if (LIKELY(context && !call->binding))
         call->target = context->target;
-    if (UNLIKELY(!context || context->defined_in != stream->sequence || !call->target)) {
+    *now = clock_ticks();
+    if (UNLIKELY(!context || context->defined_in != stream->sequence || !call->target ||
+                 stream_needs_refresh(stream, *now))) {
         stream_give_back(thread, stream);
         return false;
     }
@@ -74,8 +73,13 @@ HOT_INLINE uint8_t *begin_record(struct call *call, enum record_class class, uin
         stream->fp = fp;
         stream_put_state(stream, STATE_FP, &stream->fp, 1);
     }
+    uint8_t *out = stream->next_record;
+    uint32_t tag = call->context->tag | class;
     stream_put_time(stream, now);
-    return varint_put(stream->next_record, call->context->tag | class);
+    if (UNLIKELY(tag >= 0x80))
+        return varint_put(out, tag);
+    *out = (uint8_t)tag;
+    return out + 1;
 }
 
 HOT_INLINE uint8_t *put_words(const struct call *call, unsigned count, uint8_t *out)
@@ -88,7 +92,7 @@ HOT_INLINE uint8_t *put_words(const struct call *call, unsigned count, uint8_t *
     LAYOUT_LOOP
     for (unsigned i = 0; i < count; i++) {
         uint64_t word = words[i];
-        if (word != last[i].word) {
+        if (UNLIKELY(word != last[i].word)) {
             changed |= 1U << i;
             out = change_put(&call->stream->changes, out, &last[i].word, word);
         }
@@ -131,31 +135,32 @@ HOT_INLINE void lend_outputs(struct call *call, const struct layout *layout)
     }
 }
 
-HOT_INLINE bool return_quickly(struct call *call, uint64_t now)
+HOT_INLINE bool return_quickly(struct call *call, uint64_t *now)
 {
     struct thread *thread = call->thread;
-    struct stream *stream = thread->stream;
     const struct context *context = call->context;
-    stream_take(thread);
-    if (LIKELY(stream == call->stream && is_ready(stream, now) &&
-               thread->depth == call->depth + 1 && !thread->is_loading &&
-               context->defined_in == stream->sequence && context->site == call->site &&
-               context->function == call->function))
+    struct stream *stream = stream_take_if_ready(thread);
+    bool is_as_left = LIKELY(stream == call->stream && thread->depth == call->depth + 1 &&
+                             !thread->is_loading && context->defined_in == stream->sequence &&
+                             context->site == call->site && context->function == call->function);
+    *now = clock_ticks();
+    if (LIKELY(is_as_left && !stream_needs_refresh(stream, *now)))
         return true;
-    stream_give_back(thread, stream);
+    if (stream)
+        stream_give_back(thread, stream);
     return false;
 }
 
 HOT_INLINE void record_return(struct call *call, const struct layout *layout)
 {
-    uint64_t fp = arch_fp_state(), now = clock_ticks();
-    if (UNLIKELY(!return_quickly(call, now)) && !call_return_slowly(call, now))
+    uint64_t fp = arch_fp_state(), now;
+    if (UNLIKELY(!return_quickly(call, &now)) && !call_return_slowly(call, now))
         return;
     struct stream *stream = call->stream;
     struct thread *thread = call->thread;
     struct context *context = call->context;
     uint64_t result = layout->result_type == TYPE_NOTHING ? 0 : call->result;
-    bool succeeded = status_of(call, layout) == CL_SUCCESS;
+    bool succeeded = status_of(call, layout) == 0;
     uint8_t *out = begin_record(call, RECORD_RETURN, now, fp);
     out = change_put(&stream->changes, out, &context->result, result);
     stream_publish(stream, contents_put_outputs(call, layout, succeeded, out));
@@ -163,10 +168,25 @@ HOT_INLINE void record_return(struct call *call, const struct layout *layout)
     stream_give_back(thread, stream);
 }
 
+/* What the two acts of device timing do to a launch. A driver's enqueue leaves the processor unable
+ * to predict returns, so each frame of theirs would cost about as much as a record. */
+HOT_INLINE void launch_with_timing(struct call *call, const struct layout *layout)
+{
+    uint64_t *output = &call->words[ARG_clEnqueueNDRangeKernel_event];
+    void *lent;
+    own_event_ask(output, &lent);
+    invoke(call, FN_clEnqueueNDRangeKernel);
+    uint64_t event = own_event_take(call, output, &lent, status_of(call, layout) == 0);
+    if (event)
+        timed_queue_add(call, call->words[ARG_clEnqueueNDRangeKernel_command_queue], event);
+    record_return(call, layout);
+    timing_poll_if_due(call);
+}
+
 HOT_INLINE uint64_t trace_call(enum function_id id, const struct layout *layout, uint64_t *words,
                                uintptr_t site)
 {
-    uint64_t fp = arch_fp_state(), now = clock_ticks();
+    uint64_t fp = arch_fp_state(), now;
     struct call call;
     call.function = &api_functions[id];
     call.words = words;
@@ -174,16 +194,21 @@ HOT_INLINE uint64_t trace_call(enum function_id id, const struct layout *layout,
     call.thread = os_current_thread();
     binding_claim(&call);
 
-    if (UNLIKELY(!enter_quickly(&call, now))) {
+    if (UNLIKELY(!enter_quickly(&call, &now))) {
         if (!call_enter_slowly(&call))
             return call.result;
         now = clock_ticks();
     }
     record_entry(&call, layout, now, fp);
     lend_outputs(&call, layout);
-    if (UNLIKELY(plans[id].acts)) {
+    uint32_t wanting = plans[id].acts;
+    if (id == FN_clEnqueueNDRangeKernel &&
+        wanting == (1U << ACT_timing | 1U << ACT_timing_collection)) {
         call.entry_ticks = now;
-        call.pending_acts = plans[id].acts | 1U << ACT_recorder;
+        launch_with_timing(&call, layout);
+    } else if (UNLIKELY(wanting)) {
+        call.entry_ticks = now;
+        call.pending_acts = wanting | 1U << ACT_recorder;
         call_proceed(&call);
     } else {
         invoke(&call, id);

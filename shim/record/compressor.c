@@ -9,6 +9,7 @@ enum {
     WINDOW_LOG = 17,
     HASH_LOG = 13,
     MIN_MATCH = 6,
+    LONG_RUN_STRIDE = 32,
     NOISE_STRIDE = 1 << 16,
     ALWAYS_CODE_LITERALS = 1, /* its name differs between zstd versions */
 };
@@ -22,6 +23,7 @@ static const struct search {
     [TEXTURE_IRREGULAR] = {ZSTD_dfast, MIN_MATCH - 1, 0},
     [TEXTURE_PERIODIC] = {ZSTD_lazy, MIN_MATCH, 0},
     [TEXTURE_NOISE] = {ZSTD_fast, MIN_MATCH, NOISE_STRIDE},
+    [TEXTURE_PERIODIC_AND_NOISE] = {ZSTD_fast, MIN_MATCH + 1, LONG_RUN_STRIDE},
 };
 
 struct compressor {

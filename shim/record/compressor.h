@@ -16,6 +16,7 @@ enum texture {
      * takes ten times as long as finding the loop's period. */
     TEXTURE_PERIODIC,
     TEXTURE_NOISE, /* skewed bytes without repeats: searching for matches would be wasted */
+    TEXTURE_PERIODIC_AND_NOISE, /* long runs of each, as from a loop with device timing */
 };
 
 struct compressor *compressor_create(void);

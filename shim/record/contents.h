@@ -22,6 +22,8 @@ HOT_INLINE uint8_t *content_put(const struct call *call, uint8_t *out, unsigned 
     *out++ = (uint8_t)(CODING_DELTA << 4 | position);
     *out++ = (uint8_t)size;
     uint64_t *last = call->context->params[position].content;
+    if (LIKELY(size > 0 && size <= sizeof *last))
+        return change_put(&call->stream->changes, out, last, peek_word(address, (size_t)size));
     for (size_t done = 0; done < size; done += sizeof(uint64_t), last++)
         out = change_put(&call->stream->changes, out, last,
                          peek_word(address + done, (size_t)size - done));
@@ -41,7 +43,7 @@ HOT_INLINE uint8_t *contents_put_inputs(const struct call *call, const struct la
     LAYOUT_LOOP
     for (unsigned i = 0; i < layout->input_count; i++) {
         const struct pointer_layout *input = &layout->pointers[i];
-        if (!words[input->position])
+        if (UNLIKELY(!words[input->position]))
             continue;
         if (UNLIKELY(input->unit == 0)) {
             out = content_put_walked(call, out, input->position);

@@ -12,7 +12,7 @@ HOT_INLINE struct context **context_place(struct stream *stream,
     uint32_t place = (uint32_t)(site + (uintptr_t)function) * golden_ratio >> 16;
     for (;; place++) {
         struct context **entry = &stream->context_index[place % CONTEXT_INDEX_SIZE];
-        if (!*entry || LIKELY((*entry)->site == site && (*entry)->function == function))
+        if (UNLIKELY(!*entry) || LIKELY((*entry)->site == site && (*entry)->function == function))
             return entry;
     }
 }

@@ -42,8 +42,6 @@ static inline struct field field_stack(const uint64_t *frames, size_t depth)
     return field_bytes(frames, depth * sizeof *frames);
 }
 
-/* A time before the thread's latest record counts as that record's. */
-void note_write_at(uint64_t ticks, enum note_kind kind, const struct field *fields, size_t count);
 void note_write(enum note_kind kind, const struct field *fields, size_t count);
 
 #define NOTE_ARGUMENTS(name, ...) \
@@ -51,6 +49,5 @@ void note_write(enum note_kind kind, const struct field *fields, size_t count);
 
 /* NOTE_WRITE(unwound, [FIELD_unwound_depth] = field_number(0)) */
 #define NOTE_WRITE(...) note_write(NOTE_ARGUMENTS(__VA_ARGS__))
-#define NOTE_WRITE_AT(ticks, ...) note_write_at(ticks, NOTE_ARGUMENTS(__VA_ARGS__))
 
 #endif

@@ -23,7 +23,7 @@ HOT_INLINE bool peek_is_readable(struct thread *thread, uintptr_t address, size_
     uintptr_t page = address / OS_PAGE_SIZE;
     if (LIKELY(size <= OS_PAGE_SIZE - address % OS_PAGE_SIZE)) {
         /* Most arguments are the caller's locals, often in the page that this frame is in. */
-        if (page == (uintptr_t)__builtin_frame_address(0) / OS_PAGE_SIZE)
+        if (LIKELY(page == (uintptr_t)__builtin_frame_address(0) / OS_PAGE_SIZE))
             return true;
         if (LIKELY(peek_page_is_known(thread, page)))
             return arch_touch(address);
@@ -37,7 +37,7 @@ HOT_INLINE uint64_t peek_word(uintptr_t address, size_t size)
     uint64_t word = 0;
     if (size >= sizeof(uint64_t)) {
         __builtin_memcpy(&word, (const void *)address, sizeof(uint64_t));
-    } else if (size == sizeof(uint32_t)) {
+    } else if (LIKELY(size == sizeof(uint32_t))) {
         __builtin_memcpy(&word, (const void *)address, sizeof(uint32_t));
     } else {
         while (size--)

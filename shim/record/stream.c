@@ -39,6 +39,7 @@ static void begin_block(struct stream *stream)
     stream->last_time = stream->slot_end;
     stream->last_ticks = file_header->start_ticks;
     stream->fp = (uint64_t)NOT_DEFINED;
+    stream->noise_size = 0;
     stream->block_is_lasting = false;
     stream->changes.recent.count = 0;
     memset(stream->series, 0, sizeof stream->series);
@@ -51,6 +52,14 @@ static void introduce(struct stream *stream, const struct thread *thread)
     stream_put_state(stream, STATE_THREAD, numbers, COUNT_OF(numbers));
 }
 
+static enum texture texture_of_records(const struct stream *stream)
+{
+    if (!stream->is_periodic)
+        return TEXTURE_IRREGULAR;
+    bool has_noise = stream->noise_size > stream->slot->records_size / PERIODIC_RATIO;
+    return has_noise ? TEXTURE_PERIODIC_AND_NOISE : TEXTURE_PERIODIC;
+}
+
 static void write_block(struct stream *stream)
 {
     struct compressor *compressor = stream->compressor;
@@ -60,9 +69,9 @@ static void write_block(struct stream *stream)
         compressor_begin(compressor, CHUNK_BLOCK, stream->number, stream->sequence);
     block->records_size = stream->slot->records_size;
     if (!compressor_add(compressor, stream->records, block->records_size,
-                        stream->is_periodic ? TEXTURE_PERIODIC : TEXTURE_IRREGULAR))
+                        texture_of_records(stream)))
         return;
-    stream->is_periodic = block->size < block->records_size / PERIODIC_RATIO;
+    stream->is_periodic = block->size < block->records_size / PERIODIC_RATIO + stream->noise_size;
     if (compressor_add(compressor, stream->last_time,
                        (size_t)(stream->slot_end - stream->last_time), TEXTURE_NOISE))
         file_write_chunk(block, stream->block_is_lasting ? RANK_LASTING : RANK_ORDINARY);

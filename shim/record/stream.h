@@ -8,6 +8,7 @@
 
 #include "cltrace/change.h"
 #include "shim/compiler.h"
+#include "shim/session.h"
 #include "shim/thread.h"
 
 enum {
@@ -39,7 +40,8 @@ struct stream {
     uint8_t *records;
     struct slot_state *slot;
     uint64_t last_ticks;
-    uint64_t refresh_due;
+    uint64_t refresh_due; /* or sooner, once it has been without a record for `quiet_ticks` */
+    uint64_t quiet_ticks;
     uint64_t fp;
     uint64_t calls;
     uint32_t epoch;
@@ -49,6 +51,7 @@ struct stream {
     struct compressor *compressor;
     uint32_t number;
     uint32_t generation;
+    uint32_t noise_size; /* how much of the block's records will not repeat */
     bool block_is_lasting;
     bool is_periodic; /* judged by the last block */
 
@@ -76,6 +79,11 @@ HOT_INLINE bool stream_has_room(const struct stream *stream)
     return stream->last_time - stream->next_record >= RECORD_ROOM;
 }
 
+HOT_INLINE bool stream_needs_refresh(const struct stream *stream, uint64_t now)
+{
+    return now >= stream->refresh_due || now >= stream->last_ticks + stream->quiet_ticks;
+}
+
 static inline bool stream_fits_inline(const struct stream *stream, const uint8_t *out,
                                       uint64_t size)
 {
@@ -97,6 +105,19 @@ HOT_INLINE void stream_give_back(struct thread *thread, struct stream *stream)
         stream_release(borrowed_meanwhile);
 }
 
+/* stream_borrow, where that has nothing to do but take it. Otherwise NULL. */
+HOT_INLINE struct stream *stream_take_if_ready(struct thread *thread)
+{
+    struct stream *stream = thread->stream;
+    stream_take(thread);
+    if (LIKELY(stream &&
+               stream->epoch == atomic_load_explicit(&session.epoch, memory_order_relaxed) &&
+               stream_has_room(stream)))
+        return stream;
+    stream_give_back(thread, stream);
+    return NULL;
+}
+
 HOT_INLINE void stream_put_time(struct stream *stream, uint64_t ticks)
 {
     uint64_t elapsed = ticks - stream->last_ticks;
@@ -105,10 +126,13 @@ HOT_INLINE void stream_put_time(struct stream *stream, uint64_t ticks)
         elapsed = 0;
     stream->last_ticks += elapsed;
     uint8_t *out = stream->last_time;
-    for (; elapsed >= 0x80; elapsed >>= 7)
+    for (; UNLIKELY(elapsed >= 0x4000); elapsed >>= 7)
         *--out = (uint8_t)(elapsed | 0x80);
-    *--out = (uint8_t)elapsed;
-    stream->last_time = out;
+    /* One byte or two is a toss-up, so it is not left to a branch. */
+    unsigned has_second = elapsed >= 0x80;
+    out[-1] = (uint8_t)(elapsed | has_second << 7);
+    out[-2] = (uint8_t)(elapsed >> 7);
+    stream->last_time = out - 1 - has_second;
 }
 
 HOT_INLINE void stream_publish(struct stream *stream, uint8_t *end)

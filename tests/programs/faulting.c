@@ -4,6 +4,7 @@
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "marks.h"
@@ -50,6 +51,36 @@ static void raw_chain(char **arguments)
     action.handler = chaining_handler;
     syscall(SYS_rt_sigaction, SIGSEGV, &action, NULL, sizeof saved.mask);
     fault_in_a_call();
+}
+
+static long milliseconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return now.tv_sec * 1000 + now.tv_nsec / 1000000;
+}
+
+/* raw-late quiet|busy: sets a handler between two calls from one site, and then sleeps or goes on
+ * calling. Says whose handler the kernel has in the end. */
+static void raw_late(char **arguments)
+{
+    const int is_busy = strcmp(arguments[0], "busy") == 0, warm_up = 100;
+    long until = 0;
+    handle(first_handler, 0);
+    for (int i = 0; i <= warm_up + 1 || milliseconds() < until; i++) {
+        mark(1);
+        if (i != warm_up)
+            continue;
+        syscall(SYS_rt_sigaction, SIGSEGV, NULL, &saved, sizeof saved.mask);
+        saved.handler = chaining_handler;
+        syscall(SYS_rt_sigaction, SIGSEGV, &saved, NULL, sizeof saved.mask);
+        if (is_busy)
+            until = milliseconds() + 200;
+        else
+            usleep(3000);
+    }
+    syscall(SYS_rt_sigaction, SIGSEGV, NULL, &saved, sizeof saved.mask);
+    say(saved.handler == chaining_handler ? "the program's\n" : "another\n");
 }
 
 static int recurse(volatile char *caller) // NOLINT(misc-no-recursion)
@@ -157,6 +188,7 @@ int main(int argc, char **argv)
 {
     static const struct mode modes[] = {
         {"raw-chain", raw_chain},
+        {"raw-late", raw_late},
         {"overflow", overflow},
         {"on-purpose", on_purpose},
         {"foreign-stack", foreign_stack},

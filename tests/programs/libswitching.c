@@ -7,6 +7,8 @@
 
 #include "tests/programs/driver_answers.h"
 
+enum { CLOCK_STEP = 32 }; /* as NVIDIA's; it moves on with each query */
+
 static cl_icd_dispatch table;
 static const cl_icd_dispatch *object = &table; /* it stands for all but the event */
 static cl_command_queue_properties properties;
@@ -105,7 +107,9 @@ static cl_int profiling_info(cl_event asked, cl_profiling_info name, size_t room
 {
     if (!event.is_profiled)
         return CL_PROFILING_INFO_NOT_AVAILABLE;
-    return answer(&(cl_ulong){name}, sizeof(cl_ulong), room, value, size);
+    static cl_ulong now;
+    now += CLOCK_STEP;
+    return answer(&now, sizeof now, room, value, size);
 }
 
 static cl_int keep_event(cl_event kept)

@@ -176,6 +176,57 @@ static void profile(char **arguments)
     printf("]\n");
 }
 
+static void show_times(cl_event event)
+{
+    for (cl_uint name = CL_PROFILING_COMMAND_QUEUED; name <= CL_PROFILING_COMMAND_END; name++) {
+        cl_ulong time;
+        OK(clGetEventProfilingInfo(event, name, sizeof time, &time, NULL));
+        printf("%" PRIu64 "%c", (uint64_t)time, name == CL_PROFILING_COMMAND_END ? '\n' : ' ');
+    }
+}
+
+/* Many launches to one wait, on one queue and then on two in turns. Prints each one's times. */
+static void batches(char **arguments)
+{
+    enum { ALONE = 300, ALL = 360 };
+    cl_event events[ALL];
+    set_up();
+    cl_command_queue queues[] = {queue_with(CL_QUEUE_PROFILING_ENABLE),
+                                 queue_with(CL_QUEUE_PROFILING_ENABLE)};
+    for (int i = 0; i < ALL; i++)
+        events[i] = launch(queues[i < ALONE ? 0 : i % 2], quick, NULL);
+    OK(clFinish(queues[0]));
+    OK(clFinish(queues[1]));
+    for (int i = 0; i < ALL; i++)
+        show_times(events[i]);
+}
+
+static void writes(char **arguments)
+{
+    open_context();
+    cl_command_queue queue = queue_with(0);
+    for (int left = 9; left >= 0; left--)
+        OK(clEnqueueWriteBuffer(queue, buffer, left == 0, 0, 4, host, 0, NULL, NULL));
+}
+
+/* Launches from one call site, refused and not, with an event and without. */
+static void refused(char **arguments)
+{
+    const size_t items = 1;
+    set_up();
+    cl_command_queue queue = queue_with(0);
+    cl_event gate = clCreateUserEvent(context, NULL);
+    for (cl_uint i = 0; i < 8; i++) {
+        cl_event event = gate;
+        cl_int status = clEnqueueNDRangeKernel(queue, quick, i % 2, NULL, &items, NULL, 1, &gate,
+                                               i & 2 ? &event : NULL);
+        printf("status %d, own event %d, %u references\n", status, event != gate,
+               references_to(event));
+    }
+    OK(clSetUserEventStatus(gate, CL_COMPLETE));
+    OK(clFinish(queue));
+}
+
 /* At its peak it holds 1 MiB each in two buffers, 8 KiB in an image and 4 KiB of SVM. */
 static void transfer(char **arguments)
 {
@@ -341,6 +392,9 @@ int main(int argc, char **argv)
         {"look", look},
         {"switch", switch_profiling},
         {"profile", profile},
+        {"batches", batches},
+        {"writes", writes},
+        {"refused", refused},
         {"transfer", transfer},
         {"unnamed", unnamed},
         {"two-devices", two_devices},

@@ -7,6 +7,14 @@ test_a_raw_handler_that_chains_to_the_one_it_replaced() {
     expect_trace a.cltrace 'records("fault")[0] | .signal == "SIGSEGV" and .call == 2'
 }
 
+test_a_raw_handler_is_taken_on_without_a_new_call_site() {
+    for pace in quiet busy; do
+        expect_equal "$(faulting raw-late $pace)" "the program's"
+        expect_status 0 traced $pace.cltrace faulting raw-late $pace
+        expect_equal "$(<stdout)" another
+    done
+}
+
 test_a_stack_overflow_kills_a_program_whose_handler_has_no_stack() {
     expect_same_as_untraced a.cltrace faulting overflow
     expect_equal "$STATUS" 139

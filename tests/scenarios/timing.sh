@@ -73,6 +73,39 @@ test_kernel_times_are_the_programs_own() {
           and (.p99_ns / $ns[198] - 1 | fabs) < 0.002' --slurpfile own stdout
 }
 
+# A line of four times for each command, in the order of their enqueues.
+list_recorded_times() {
+    local queued to_submit to_start to_end
+    # jq would round numbers of this size.
+    cltrace print --json --notes t.cltrace | grep '"type":"command_times"' |
+        sed -E 's/.*"command"://; s/[^0-9]+/ /g' | sort -n |
+        while read -r _ queued to_submit to_start to_end _; do
+            echo "$queued $((queued += to_submit)) $((queued += to_start)) $((queued + to_end))"
+        done
+}
+
+test_all_four_times_of_batches_are_the_programs_own() {
+    use_drivers pocl
+    timed_run 0 timed batches
+    expect_equal "$(wc -l <stdout)" 360
+    expect_equal "$(list_recorded_times)" "$(<stdout)"
+}
+
+test_times_from_a_coarse_clock_are_kept_exactly() {
+    use_drivers "$BIN/libswitching.so"
+    timed_run 0 timed writes
+    expect_equal "$(list_recorded_times)" "$(seq 32 32 1280 | xargs -n 4)"
+}
+
+test_a_refused_launch_has_no_command_and_no_event() {
+    use_drivers pocl
+    expect_undetected timed refused
+    expect_contains stdout "status -53, own event 0" "status 0, own event 1"
+    expect_json summary.json '.commands | .timed == 4 and add == 4'
+    expect_trace t.cltrace '[calls("clEnqueueNDRangeKernel")[].args.event == null]
+        == [true, true, false, false, true, true, false, false]'
+}
+
 test_callstorm_commands_lie_between_enqueue_and_wait() {
     use_drivers pocl
     timed_run 0 callstorm launch 10000 2
