@@ -11,19 +11,23 @@ enum {
     MIN_MATCH = 6,
     LONG_RUN_STRIDE = 32,
     NOISE_STRIDE = 1 << 16,
-    ALWAYS_CODE_LITERALS = 1, /* its name differs between zstd versions */
 };
+
+/* zstd's names for these differ between its versions. */
+enum literals { CODED = 1, STORED = 2 };
 
 static const struct search {
     ZSTD_strategy strategy;
     int min_match;
     int stride;
+    enum literals literals;
 } searches[] = {
-    [TEXTURE_BULK] = {ZSTD_fast, MIN_MATCH, 0},
-    [TEXTURE_IRREGULAR] = {ZSTD_dfast, MIN_MATCH - 1, 0},
-    [TEXTURE_PERIODIC] = {ZSTD_lazy, MIN_MATCH, 0},
-    [TEXTURE_NOISE] = {ZSTD_fast, MIN_MATCH, NOISE_STRIDE},
-    [TEXTURE_PERIODIC_AND_NOISE] = {ZSTD_fast, MIN_MATCH + 1, LONG_RUN_STRIDE},
+    [TEXTURE_BULK] = {ZSTD_fast, MIN_MATCH, 0, CODED},
+    [TEXTURE_IRREGULAR] = {ZSTD_dfast, MIN_MATCH - 1, 0, CODED},
+    [TEXTURE_PERIODIC] = {ZSTD_lazy, MIN_MATCH, 0, CODED},
+    [TEXTURE_NOISE] = {ZSTD_fast, MIN_MATCH, NOISE_STRIDE, CODED},
+    [TEXTURE_PERIODIC_AND_NOISE] = {ZSTD_fast, MIN_MATCH + 1, LONG_RUN_STRIDE, STORED},
+    [TEXTURE_VERBATIM] = {ZSTD_fast, MIN_MATCH, NOISE_STRIDE, STORED},
 };
 
 struct compressor {
@@ -54,7 +58,6 @@ struct compressor *compressor_create(void)
     ZSTD_CCtx_setParameter(zstd, ZSTD_c_hashLog, HASH_LOG);
     ZSTD_CCtx_setParameter(zstd, ZSTD_c_chainLog, HASH_LOG);
     ZSTD_CCtx_setParameter(zstd, ZSTD_c_searchLog, 1);
-    ZSTD_CCtx_setParameter(zstd, ZSTD_c_literalCompressionMode, ALWAYS_CODE_LITERALS);
     return compressor;
 }
 
@@ -78,6 +81,7 @@ bool compressor_add(struct compressor *compressor, const void *bytes, size_t siz
     ZSTD_CCtx_setParameter(compressor->zstd, ZSTD_c_strategy, (int)search->strategy);
     ZSTD_CCtx_setParameter(compressor->zstd, ZSTD_c_minMatch, search->min_match);
     ZSTD_CCtx_setParameter(compressor->zstd, ZSTD_c_targetLength, search->stride);
+    ZSTD_CCtx_setParameter(compressor->zstd, ZSTD_c_literalCompressionMode, (int)search->literals);
     size_t written = ZSTD_compress2(compressor->zstd, compressor->payload + chunk->size,
                                     sizeof compressor->payload - chunk->size, bytes, size);
     if (ZSTD_isError(written))

@@ -16,7 +16,10 @@ enum texture {
      * takes ten times as long as finding the loop's period. */
     TEXTURE_PERIODIC,
     TEXTURE_NOISE, /* skewed bytes without repeats: searching for matches would be wasted */
-    TEXTURE_PERIODIC_AND_NOISE, /* long runs of each, as from a loop with device timing */
+    /* Long runs of each, as from a loop with device timing, which should disturb what it measures
+     * little. Coding the noise would triple the time to save three bytes in ten. */
+    TEXTURE_PERIODIC_AND_NOISE,
+    TEXTURE_VERBATIM, /* such a loop's times */
 };
 
 struct compressor *compressor_create(void);

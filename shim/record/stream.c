@@ -68,12 +68,13 @@ static void write_block(struct stream *stream)
     struct chunk_header *block =
         compressor_begin(compressor, CHUNK_BLOCK, stream->number, stream->sequence);
     block->records_size = stream->slot->records_size;
-    if (!compressor_add(compressor, stream->records, block->records_size,
-                        texture_of_records(stream)))
+    enum texture texture = texture_of_records(stream);
+    if (!compressor_add(compressor, stream->records, block->records_size, texture))
         return;
     stream->is_periodic = block->size < block->records_size / PERIODIC_RATIO + stream->noise_size;
     if (compressor_add(compressor, stream->last_time,
-                       (size_t)(stream->slot_end - stream->last_time), TEXTURE_NOISE))
+                       (size_t)(stream->slot_end - stream->last_time),
+                       texture == TEXTURE_PERIODIC_AND_NOISE ? TEXTURE_VERBATIM : TEXTURE_NOISE))
         file_write_chunk(block, stream->block_is_lasting ? RANK_LASTING : RANK_ORDINARY);
 }
 
