@@ -31,3 +31,9 @@ test_version_1_with_captured_data_replays() {
     expect_status 0 cltrace replay t.cltrace
     expect_contains stdout "Replayed 21 calls" "compared 2 read-backs"
 }
+
+# callstorm profile 400 1, with device timing. The total is the one that the program printed.
+test_version_1_with_packed_times_opens_whole() {
+    expect_as_written format-1/packed
+    expect_json summary.json '.kernels[0].timed == 101 and .kernel_ns == 143936'
+}
