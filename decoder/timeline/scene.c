@@ -6,18 +6,15 @@
 #include "decoder/output/location.h"
 #include "decoder/output/value_text.h"
 #include "decoder/support/map.h"
+#include "decoder/timeline/lanes.h"
 
-enum { MOST_LANES = 256, FIRST_QUEUE_RANK = 1 << 30 };
+enum { FIRST_QUEUE_RANK = 1 << 30 };
 
 /* Commands that overlap, as on an out-of-order queue, each need a track of their own. */
-struct lane {
-    uint32_t track;
-    uint64_t end_ns;
-};
-
 struct queue_lanes {
     uint32_t queue;
-    VECTOR(struct lane) lanes;
+    struct lanes lanes;
+    VECTOR(uint32_t) tracks; /* by lane */
     UT_hash_handle hh;
 };
 
@@ -77,15 +74,12 @@ static struct queue_lanes *lanes_of(struct scene *scene, uint32_t number)
 static uint32_t command_track(struct scene *scene, const struct device_command *command)
 {
     struct queue_lanes *queue = lanes_of(scene, command->queue.number);
-    size_t lane = 0;
-    while (lane < queue->lanes.count && lane < MOST_LANES - 1 &&
-           queue->lanes.items[lane].end_ns > command->host.start)
-        lane++;
-    if (lane == queue->lanes.count)
-        VECTOR_PUSH(queue->lanes)->track = add_track(
-            scene, TRACK_QUEUE, FIRST_QUEUE_RANK + queue->queue, lane_name(scene, command, lane));
-    queue->lanes.items[lane].end_ns = command->host.end;
-    return queue->lanes.items[lane].track;
+    size_t lane =
+        lanes_place(&queue->lanes, (struct interval){command->host.start, command->host.end});
+    if (lane == queue->tracks.count)
+        *VECTOR_PUSH(queue->tracks) = add_track(scene, TRACK_QUEUE, FIRST_QUEUE_RANK + queue->queue,
+                                                lane_name(scene, command, lane));
+    return queue->tracks.items[lane];
 }
 
 static void tell_command(void *state, const struct device_command *command)
@@ -148,8 +142,10 @@ void scene_read(struct trace *trace, struct symbols *symbols, struct scene_liste
         activity_observe(scene.activity, &event);
     }
     activity_close(scene.activity);
-    for (struct queue_lanes *queue = scene.queues; queue; queue = queue->hh.next)
-        free(queue->lanes.items);
+    for (struct queue_lanes *queue = scene.queues; queue; queue = queue->hh.next) {
+        lanes_free(&queue->lanes);
+        free(queue->tracks.items);
+    }
     MAP_FREE(scene.queues);
     installation_free(&scene.installation);
     word_map_free(&scene.thread_tracks);

@@ -5,6 +5,7 @@
 #define CL_USE_DEPRECATED_OPENCL_1_2_APIS
 #include <CL/cl.h>
 #include <inttypes.h>
+#include <pthread.h>
 #include <semaphore.h>
 #include <signal.h>
 #include <sys/resource.h>
@@ -272,6 +273,26 @@ static void unnamed(char **arguments)
     OK(clFinish(queue));
 }
 
+static void *launch_and_wait(void *queue)
+{
+    for (int round = 0; round < 20; round++) {
+        launch_often(queue, quick, 25);
+        OK(clFinish(queue));
+    }
+    return NULL;
+}
+
+static void shared_queue(char **arguments)
+{
+    pthread_t threads[4];
+    set_up();
+    cl_command_queue queue = queue_with(0);
+    for (int i = 0; i < 4; i++)
+        REQUIRE(pthread_create(&threads[i], NULL, launch_and_wait, queue) == 0);
+    for (int i = 0; i < 4; i++)
+        pthread_join(threads[i], NULL);
+}
+
 static void two_devices(char **arguments)
 {
     set_up();
@@ -291,6 +312,8 @@ static void overtake(char **arguments)
         cl_event event = launch(queue, quick, NULL);
         OK(clWaitForEvents(1, &event));
     }
+    if (arguments[0] && strcmp(arguments[0], "pause") == 0)
+        cltrace_pause();
     (void)raise(SIGKILL);
 }
 
@@ -397,6 +420,7 @@ int main(int argc, char **argv)
         {"refused", refused},
         {"transfer", transfer},
         {"unnamed", unnamed},
+        {"shared-queue", shared_queue},
         {"two-devices", two_devices},
         {"overtake", overtake},
         {"never-wait", never_wait},

@@ -39,6 +39,13 @@ test_arrows_lead_from_each_enqueue_to_its_command() {
         any(startswith("queue#1 on "))'
 }
 
+test_an_in_order_queue_has_one_lane_though_threads_share_it() {
+    use_drivers pocl
+    CLTRACE_DEVICE_TIMING=1 expect_status 0 traced a.cltrace timed shared-queue
+    expect_status 0 cltrace timeline a.cltrace -o a.json
+    expect_events a.json 'map(select(.cat == "kernel").tid) | length == 2000 and min == max'
+}
+
 test_a_crashed_run_has_its_last_call_and_its_marks() {
     use_trapping_drivers
     expect_status 207 cltrace run -o a.cltrace -- twin_fpc Portable
