@@ -76,7 +76,7 @@ static void json_finding(struct json *json, const struct finding *finding)
     json_end_array(json);
     struct writer *fix = json_begin_string(json, "fix");
     for (size_t i = 0; i < finding->fix.count; i++)
-        write_format(fix, "%s%s", i ? " " : "", finding->fix.items[i]);
+        write_format(fix, "%s%s", i ? "\n" : "", finding->fix.items[i]);
     json_end_string(json);
     if (finding->trace)
         json_text(json, "trace", finding->trace);

@@ -96,7 +96,9 @@ static void write_functions(struct writer *out, const struct totals *totals,
 static void write_bandwidth(struct writer *out, const struct work_row *row)
 {
     write_size(out, row->bytes, WIDTH);
-    write_format(out, " %9.2f", (double)work_bytes_per_second(row) / 1e9);
+    /* Cut and not rounded, like every other quantity. */
+    uint64_t hundredths = work_bytes_per_second(row) / 10000000;
+    write_format(out, " %6" PRIu64 ".%02" PRIu64, hundredths / 100, hundredths % 100);
 }
 
 static void write_device_time(struct writer *out, const struct work_row *row)
@@ -229,7 +231,8 @@ static void write_caveats(struct writer *out, const struct totals *totals)
     write_caveat(out, work->outcomes[COMMAND_UNTIMED],
                  "went untimed: the driver gave no times, or too many were pending");
     write_caveat(out, work->outcomes[COMMAND_UNCOLLECTED],
-                 "had not been seen to finish when recording ended");
+                 totals->is_incomplete ? "had not been seen to finish before a gap or the end"
+                                       : "had not been seen to finish when recording ended");
     write_caveat(out, work->squeezed,
                  "took longer by the device's clock than the host's clock allows");
     if (totals->by_id[FN_clEnqueueNDRangeKernel] && !work->kernels)

@@ -104,6 +104,8 @@ async function against() {
     await expectText('#against .card:last-child > .chosen', /CL_SUCCESS[^]*MXCSR 1F80/);
     await expectText('.difference:first-child .sides > :first-child', /^x87 1372/);
     await expectText('.difference:first-child .sides > :last-child', /^x87 037F/);
+    assert.match(await page.run(() => document.getElementById('findings').innerText),
+        /^ +SetExceptionMask\(.*\);$/m);
     await page.click('#findings .link');
     await expectText('#detail', /SIGFPE FPE_FLTINV/);
 

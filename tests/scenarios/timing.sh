@@ -152,6 +152,13 @@ test_a_stuck_command_hides_none_that_overtook_it() {
     expect_contains stdout "1 command had not been seen to finish"
 }
 
+test_missing_times_may_lie_in_a_gap() {
+    use_drivers pocl
+    timed_run 137 timed overtake pause
+    expect_status 0 cltrace summary t.cltrace
+    expect_contains stdout "1 command had not been seen to finish before a gap or the end"
+}
+
 test_a_failed_command_is_counted() {
     use_drivers pocl
     timed_run 0 timed fail

@@ -22,13 +22,16 @@ const WORDS = 'kernel direction function region device name site pid rank'.split
 const TROUBLES = ['errors', 'failed', 'unreturned'];
 const LABELS = {
     bytes_per_second: 'rate', device_ns: 'device time', total_ns: 'host time',
-    unreturned: 'never returned', build_ns: 'building', kernel_ns: 'kernels',
+    unreturned: 'never returned', build_ns: 'building', kernel_ns: 'kernels', mean_ns: 'average',
 };
 const CAVEATS = {
     failed: 'failed on the device',
     untimed: 'went untimed: the driver gave no times, or too many were pending',
     uncollected: 'had not been seen to finish when recording ended',
     squeezed: "took longer by the device's clock than the host's clock allows",
+};
+const CAVEATS_WITH_GAPS = {
+    ...CAVEATS, uncollected: 'had not been seen to finish before a gap or the end',
 };
 
 const isTime = key => key.endsWith('_ns');
@@ -130,12 +133,12 @@ function tellingColumns(keys, rows) {
         !column || key === keys.find(isTime) || rows.some(row => tells(key, row)));
 }
 
-function caveats({commands}) {
+function caveats({commands, complete}) {
     if (!Object.values(commands).some(Boolean)) {
         return ['There are no device times in this trace. ' +
             "'cltrace run --device-timing' records those of kernels and transfers."];
     }
-    return Object.entries(CAVEATS).filter(([key]) => commands[key])
+    return Object.entries(complete ? CAVEATS : CAVEATS_WITH_GAPS).filter(([key]) => commands[key])
         .map(([key, caveat]) => `${counted(commands[key], 'command')} ${caveat}.`);
 }
 
